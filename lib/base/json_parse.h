@@ -1,0 +1,28 @@
+/* cJSON, made exact: long integers keep their digits, NaN is null, and text that it would cut short is refused. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/json_walk.h"
+#include "catenc/json.h"
+
+/* Parses the value at the cursor, of at most `limit` bytes, and steps past it. The tree lives in the arena.
+ * Integers past 2^53 come as strings. Never call cJSON_Delete on the result. */
+catenc_status json_parse(const cJSON **out, json_cursor *cursor, size_t limit, arena *scratch, catenc_error *error);
+
+/* Parses a text that holds one value and nothing else. */
+catenc_status json_parse_all(const cJSON **out, catenc_text text, arena *scratch, catenc_error *error);
+
+/* Decodes a key that json_next_member gave. */
+catenc_status json_parse_key(const char **out, catenc_text key, const json_cursor *cursor, arena *scratch,
+                             catenc_error *error);
+
+/* Reads a finite number, given as a number or as text. `item` may be NULL. */
+bool json_to_number(double *out, const cJSON *item);
+
+/* `object` may be NULL or of any type. */
+static inline const cJSON *json_member(const cJSON *object, const char *name) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
+/* What to tell someone whose text stops being UTF-8 at this byte. */
+const char *text_fault_advice(char byte);

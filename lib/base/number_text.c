@@ -1,0 +1,145 @@
+/* Shortest digits by Giulietti's Schubfach method: scale the double and its two rounding boundaries by a power of ten
+ * so that one or two integers lie between the boundaries, then prefer a multiple of ten. */
+#include "base/number_text.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+__extension__ typedef unsigned __int128 uint128;
+
+enum { LOWEST_POWER = -292, HIGHEST_POWER = 324, LIMBS = 20 };
+
+/* The leading 128 bits of each power of ten, rounded up. */
+static uint128 powers_of_ten[HIGHEST_POWER - LOWEST_POWER + 1];
+static char digit_pairs[100][2];
+
+static uint128 leading_bits(const uint64_t *limbs, bool inexact) {
+    size_t top = LIMBS - 1;
+    while (!limbs[top])
+        top--;
+    const int shift = __builtin_clzll(limbs[top]);
+    const uint128 low = (uint128)limbs[top - 2] << shift;
+    inexact |= (uint64_t)low != 0;
+    for (size_t i = 0; i + 2 < top; i++)
+        inexact |= limbs[i] != 0;
+    return ((((uint128)limbs[top] << 64 | limbs[top - 1]) << shift) | low >> 64) + inexact;
+}
+
+__attribute__((constructor)) static void fill_tables(void) {
+    uint64_t rising[LIMBS] = {[2] = 1}, falling[LIMBS] = {[LIMBS - 1] = 1};
+    for (int power = 0; power <= HIGHEST_POWER; power++) {
+        powers_of_ten[power - LOWEST_POWER] = leading_bits(rising, false);
+        if (power > 0 && -power >= LOWEST_POWER)
+            powers_of_ten[-power - LOWEST_POWER] = leading_bits(falling, true);
+        uint128 carry = 0, remainder = 0;
+        for (size_t i = 0; i < LIMBS; i++) {
+            carry = (uint128)rising[i] * 10 + (carry >> 64);
+            rising[i] = (uint64_t)carry;
+            remainder = remainder << 64 | falling[LIMBS - 1 - i];
+            falling[LIMBS - 1 - i] = (uint64_t)(remainder / 10);
+            remainder %= 10;
+        }
+    }
+    for (int i = 0; i < 100; i++) {
+        digit_pairs[i][0] = (char)('0' + i / 10);
+        digit_pairs[i][1] = (char)('0' + i % 10);
+    }
+}
+
+/* The top 64 bits of the product, made odd if anything was cut off. */
+static uint64_t scale(uint128 power, uint64_t factor) {
+    const uint128 product = (power >> 64) * factor + (((uint128)(uint64_t)power * factor) >> 64);
+    return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
+}
+
+/* Finds digits and *exponent such that digits * 10^exponent reads back as the positive value. */
+static uint64_t shortest_digits(double value, int *exponent) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    const uint64_t hidden_bit = UINT64_C(1) << 52, fraction = bits & (hidden_bit - 1);
+    const int biased = (int)(bits >> 52), binary_exponent = (biased ? biased : 1) - 1075;
+    const uint64_t significand = biased ? fraction | hidden_bit : fraction, odd = significand & 1;
+    const bool narrow_below = fraction == 0 && biased > 1;
+
+    /* The constants are log10(2), log10(4/3) and log2(10) in fixed point. */
+    *exponent = (binary_exponent * 1262611 - (narrow_below ? 524031 : 0)) >> 22;
+    const int shift = binary_exponent + ((-*exponent * 1741647) >> 19) + 1;
+    const uint128 power = powers_of_ten[-*exponent - LOWEST_POWER];
+    const uint64_t low = scale(power, (4 * significand - 2 + narrow_below) << shift) + odd;
+    const uint64_t middle = scale(power, (4 * significand) << shift);
+    const uint64_t high = scale(power, (4 * significand + 2) << shift) - odd;
+
+    const uint64_t below = middle / 4, tens = below / 10;
+    if (tens > 0 && (low <= 40 * tens) != (40 * tens + 40 <= high)) {
+        ++*exponent;
+        return tens + (40 * tens + 40 <= high);
+    }
+    if ((low <= 4 * below) != (4 * below + 4 <= high))
+        return below + (4 * below + 4 <= high);
+    return below + (middle > 4 * below + 2 || (middle == 4 * below + 2 && (below & 1)));
+}
+
+size_t number_print_count(char *out, uint64_t count) {
+    size_t length = 1;
+    for (uint64_t bound = 10; length < 20 && count >= bound; bound *= 10)
+        length++;
+    char *at = out + length;
+    for (; count >= 100; count /= 100)
+        memcpy(at -= 2, digit_pairs[count % 100], 2);
+    if (count >= 10)
+        memcpy(out, digit_pairs[count], 2);
+    else
+        *out = (char)('0' + count);
+    return length;
+}
+
+static size_t print_scientific(char *out, uint64_t digits, int exponent) {
+    const size_t count = number_print_count(out + 1, digits);
+    out[0] = out[1];
+    out[1] = '.';
+    size_t length = count > 1 ? count + 1 : 1;
+    exponent += (int)count - 1;
+    out[length++] = 'e';
+    out[length++] = exponent < 0 ? '-' : '+';
+    if (exponent > -10 && exponent < 10)
+        out[length++] = '0';
+    return length + number_print_count(out + length, (uint64_t)(exponent < 0 ? -exponent : exponent));
+}
+
+static size_t print_fraction(char *out, uint64_t digits, size_t decimals) {
+    char text[NUMBER_TEXT_ROOM] = {0};
+    const size_t count = number_print_count(text, digits);
+    if (count <= decimals) {
+        memset(out, '0', 8);
+        out[1] = '.';
+        memcpy(out + 2 + decimals - count, text, NUMBER_TEXT_MAX);
+        return 2 + decimals;
+    }
+    const size_t whole = count - decimals;
+    memcpy(out, text, 16);
+    out[whole] = '.';
+    memcpy(out + whole + 1, text + whole, 16);
+    return count + 1;
+}
+
+static size_t print_positive(char *out, double value) {
+    if (value < 1e16 && value == (double)(int64_t)value)
+        return number_print_count(out, (uint64_t)(int64_t)value);
+    int exponent = 0;
+    uint64_t digits = shortest_digits(value, &exponent);
+    for (; digits % 10000 == 0; exponent += 4)
+        digits /= 10000;
+    for (; digits % 10 == 0; exponent++)
+        digits /= 10;
+    return value < 1e-4 || value >= 1e16 ? print_scientific(out, digits, exponent)
+                                         : print_fraction(out, digits, (size_t)-exponent);
+}
+
+size_t number_print(char *out, double value) {
+    if (!signbit(value))
+        return print_positive(out, value);
+    *out = '-';
+    /* Readers take "-0" for an integer and lose its sign. */
+    return 1 + (value == 0 ? print_fraction(out + 1, 0, 1) : print_positive(out + 1, -value));
+}

@@ -1,0 +1,14 @@
+/* Printing numbers. cJSON's printer is never used: it changes about one double in six. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A number's text is at most NUMBER_TEXT_MAX bytes, but printing may scribble on NUMBER_TEXT_ROOM. */
+enum { NUMBER_TEXT_MAX = 24, NUMBER_TEXT_ROOM = 48 };
+
+/* These return the length, and write no NUL. */
+size_t number_print_count(char *out, uint64_t count);
+
+/* The shortest text that reads back as the same finite double: Python's repr, without ".0" after an integer. */
+size_t number_print(char *out, double value);

@@ -1,0 +1,102 @@
+#include "fit/evidence.h"
+
+#include "base/decimal.h"
+#include "base/unicode.h"
+#include "fit/order.h"
+
+#include <ctype.h>
+#include <math.h>
+
+/* Sums over the outputs of the target. */
+typedef struct {
+    double total, within; /* squared deviations */
+    double jumps;         /* squared differences between neighbours, each scaled to a variance of one row's */
+    double jump_weights, rows, count_squares;
+} variance_sums;
+
+static void add_output(variance_sums *sums, const tally *counts, const uint32_t *ids, size_t count,
+                       const target_spec *target, size_t output) {
+    static const target_spec continuous = {.type = TARGET_CONTINUOUS};
+    double all[3] = {0};
+    moments previous = {0};
+    sums->jump_weights = sums->count_squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const moments level = statistics_moments(tally_statistics(counts, ids[i]), target, output);
+        const double weight = level.n * previous.n / (level.n + previous.n), step = level.mean - previous.mean;
+        statistics_merge(all, (const double[]){level.n, level.mean, level.squares}, &continuous);
+        sums->within += level.squares;
+        sums->jumps += weight * step * step;
+        sums->jump_weights += weight;
+        sums->count_squares += level.n * level.n;
+        previous = level;
+    }
+    sums->rows = all[0];
+    sums->total += all[2];
+}
+
+static column_evidence weigh(const variance_sums *sums, double levels, bool is_numeric) {
+    enum { ENOUGH_REPEATS = 10 };
+    const double variance = sums->total / (sums->rows - 1), repeats = sums->rows - levels,
+                 jump = sums->jumps / (levels - 1);
+    if (levels < 2 || !(variance > 0))
+        return (column_evidence){0};
+    if (repeats < ENOUGH_REPEATS)
+        return (column_evidence){.explained = is_numeric && levels > 2 * ENOUGH_REPEATS ? 1 - jump / variance : 0};
+    const double noise = sums->within / repeats, floor = fmax(noise, variance * 1e-9);
+    const double between =
+        (sums->total - sums->within - (levels - 1) * noise) / (sums->rows - sums->count_squares / sums->rows);
+    const double unrelated = (sums->jumps - (levels - 1) * noise) / (2 * sums->jump_weights);
+    return (column_evidence){1 - noise / variance,
+                             log(fmax(jump, floor) / floor) / sqrt(3 / (levels - 1) + 2 / repeats),
+                             between > 0 ? unrelated / between : 0};
+}
+
+bool evidence_weigh(column_evidence *out, const tally *counts, const target_spec *target, bool is_numeric) {
+    pool memory = {.metered = true};
+    uint32_t *ids = pool_alloc(&memory, tally_size(counts), sizeof *ids);
+    size_t count = 0;
+    decimal number;
+    for (uint32_t id = 0; ids && id < tally_size(counts); id++)
+        if (tally_statistics(counts, id)[0] > 0 && (!is_numeric || decimal_parse(&number, tally_key(counts, id))))
+            ids[count++] = id;
+    const bool ready = ids && (!is_numeric || keys_sort(ids, count, &counts->levels.keys, true, NULL));
+    variance_sums sums = {0};
+    for (size_t output = 0; ready && output < target_outputs(target); output++)
+        add_output(&sums, counts, ids, count, target, output);
+    *out = weigh(&sums, (double)count, is_numeric);
+    pool_clear(&memory);
+    return ready;
+}
+
+static bool is_step_word(catenc_text key) {
+    static const char *const steps[] = {
+        "low",    "medium",    "mid",       "moderate", "high",   "small",    "large",        "xs",       "s",
+        "m",      "l",         "xl",        "xxl",      "poor",   "bad",      "fair",         "average",  "good",
+        "great",  "excellent", "cold",      "cool",     "mild",   "warm",     "hot",          "severe",   "critical",
+        "never",  "rarely",    "sometimes", "often",    "always", "disagree", "neutral",      "agree",    "bronze",
+        "silver", "gold",      "platinum",  "junior",   "senior", "beginner", "intermediate", "advanced", "expert",
+        "daily",  "weekly",    "monthly",   "yearly",   "低",     "中",       "高",           "小",       "大",
+        NULL};
+    /* The last word decides, so that "very hot" counts. */
+    size_t start = key.length;
+    while (start > 0 && key.data[start - 1] != ' ' && key.data[start - 1] != '_')
+        start--;
+    return text_is_any_of((catenc_text){key.data + start, key.length - start}, steps);
+}
+
+static bool is_range(catenc_text key) {
+    decimal number;
+    return (isdigit((unsigned char)key.data[0]) || key.data[0] == '<' || key.data[0] == '>') &&
+           !decimal_parse(&number, key);
+}
+
+bool levels_look_ordered(const tally *counts) {
+    enum { LONGEST_SCALE = 15 };
+    size_t levels = 0, steps = 0;
+    for (uint32_t id = 0; tally_size(counts) <= LONGEST_SCALE && id < tally_size(counts); id++) {
+        const catenc_text key = tally_key(counts, id);
+        levels += key.length > 0;
+        steps += key.length > 0 && (is_step_word(key) || is_range(key));
+    }
+    return steps >= 3 && steps * 3 >= levels * 2;
+}

@@ -1,0 +1,113 @@
+/* Routes that show stored models, or change which are served. */
+#include "catenc/drift.h"
+#include "handlers.h"
+
+#include <inttypes.h>
+
+enum { DESCRIPTION_HEAD_ROOM = 320, DEFAULT_LEVELS_SHOWN = 1000 };
+
+void reply_begin_versioned(request *call) {
+    const catenc_version *version = &call->loaded->version;
+    request_add_count_header(call, "Catenc-Model", version->name, version->number);
+    catenc_buffer_printf(&call->reply, "{\"model\":\"%s\",\"version\":%" PRIu64 ",", version->name, version->number);
+}
+
+catenc_status reply_begin_description(request *call, const catenc_model *model, catenc_buffer *reasons) {
+    catenc_buffer *out = &call->reply;
+    catenc_buffer_leave_room(out, DESCRIPTION_HEAD_ROOM);
+    CATENC_TRY(catenc_model_describe(out, model, &call->error));
+    if (reasons && (catenc_buffer_size(reasons) > 0 || reasons->status != CATENC_OK)) {
+        catenc_buffer_put(out, ",\"reasons\":[");
+        catenc_buffer_append(out, reasons);
+        catenc_buffer_put(out, "]");
+    }
+    catenc_buffer_put(out, "}");
+    return catenc_buffer_finish(out, &call->error);
+}
+
+void reply_finish_description(request *call, const catenc_version *version) {
+    char room[4 * DESCRIPTION_HEAD_ROOM];
+    catenc_buffer head = catenc_buffer_over(room, sizeof room);
+    catenc_buffer_printf(&head, "{\"model\":\"%s\",", version->name);
+    catenc_version_write(&head, version);
+    catenc_buffer_prepend(&call->reply, (catenc_text){room, head.length});
+}
+
+catenc_status handle_list(request *call) {
+    return catenc_store_list(&call->reply, call->app->store, &call->error);
+}
+
+catenc_status handle_describe(request *call) {
+    CATENC_TRY(request_load_model(call));
+    CATENC_TRY(reply_begin_description(call, call->loaded->model, NULL));
+    reply_finish_description(call, &call->loaded->version);
+    return CATENC_OK;
+}
+
+catenc_status handle_versions(request *call) {
+    return catenc_store_list_versions(&call->reply, call->app->store, call->ref.name, &call->error);
+}
+
+static catenc_status read_count(uint64_t *count, request *call, const char *name) {
+    const char *text = request_parameter(call, name);
+    if (text && !catenc_text_to_count(count, catenc_text_of(text)))
+        return CATENC_FAIL(&call->error, CATENC_INVALID_SPEC, "\"%s\" must be a whole number, from 0 up.", name);
+    return CATENC_OK;
+}
+
+catenc_status handle_levels(request *call) {
+    uint64_t offset = 0, limit = DEFAULT_LEVELS_SHOWN;
+    CATENC_TRY(read_count(&offset, call, "offset"));
+    CATENC_TRY(read_count(&limit, call, "limit"));
+    CATENC_TRY(request_load_model(call));
+    call->reply.limit = call->app->settings.max_body;
+    return catenc_model_list_levels(&call->reply, call->loaded->model, request_parameter(call, "feature"), offset,
+                                    limit, &call->error);
+}
+
+catenc_status handle_drift(request *call) {
+    CATENC_TRY(request_load_model(call));
+    reply_begin_versioned(call);
+    catenc_drift_report(&call->reply, call->loaded->model);
+    catenc_buffer_put(&call->reply, "}");
+    return CATENC_OK;
+}
+
+catenc_status handle_export(request *call) {
+    catenc_version version;
+    CATENC_TRY(catenc_store_export(&call->reply, &version, call->app->store, &call->ref, &call->error));
+    request_add_count_header(call, "Catenc-Model", version.name, version.number);
+    return CATENC_OK;
+}
+
+catenc_status handle_delete(request *call) {
+    if (call->ref_has_suffix && !call->ref.numbered)
+        return CATENC_FAIL(
+            &call->error, CATENC_INVALID_NAME,
+            "Delete a version by its number, as in %s@1; an alias at /aliases/ALIAS; or the whole model by its name.",
+            call->ref.name);
+    call->status = 204;
+    return catenc_store_delete(call->app->store, &call->ref, &call->error);
+}
+
+static catenc_status read_version(const cJSON *body, void *number, catenc_error *error) {
+    const cJSON *member = cJSON_IsObject(body) ? body->child : NULL;
+    if (!member || member->next || strcmp(member->string, "version") != 0 || !catenc_json_to_count(number, member))
+        return CATENC_FAIL(error, CATENC_INVALID_SPEC,
+                           "The body must be the \"version\" to point at, such as {\"version\": 2}.");
+    return CATENC_OK;
+}
+
+catenc_status handle_set_alias(request *call) {
+    CATENC_TRY(request_read_json(call, read_version, &call->version));
+    catenc_buffer_printf(&call->reply, "{\"model\":\"%s\",\"alias\":", call->ref.name);
+    catenc_json_put_text(&call->reply, call->alias);
+    catenc_buffer_printf(&call->reply, ",\"version\":%" PRIu64 "}", call->version);
+    CATENC_TRY(catenc_buffer_finish(&call->reply, &call->error));
+    return catenc_store_set_alias(call->app->store, call->ref.name, call->alias, call->version, &call->error);
+}
+
+catenc_status handle_delete_alias(request *call) {
+    call->status = 204;
+    return catenc_store_delete_alias(call->app->store, call->ref.name, call->alias, &call->error);
+}

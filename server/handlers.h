@@ -1,0 +1,41 @@
+/* A handler fills call->reply, or returns a status with call->error set. */
+#pragma once
+
+#include "request.h"
+
+typedef catenc_status handler(request *call);
+
+/* handle_fit.c */
+handler handle_fit, handle_fit_transform, handle_partial_fit, handle_merge, handle_import, handle_suggest;
+
+/* handle_transform.c */
+handler handle_transform, handle_inverse_transform, handle_invocations;
+
+/* handle_models.c */
+handler handle_list, handle_describe, handle_versions, handle_levels, handle_drift, handle_export, handle_delete,
+    handle_set_alias, handle_delete_alias;
+
+/* handle_inference.c */
+handler handle_server_metadata, handle_model_metadata, handle_model_ready, handle_infer;
+
+/* handle_service.c */
+handler handle_live, handle_ready, handle_encoders, handle_metrics;
+
+/* handle_static.c */
+handler handle_openapi, handle_console_page, handle_console_script, handle_console_style;
+
+/* What several handlers share. */
+
+/* The format that the query asks for, writing into the reply. */
+catenc_status output_from_query(catenc_output *out, request *call);
+
+/* Transforms call->reader's records with call->loaded, and finishes the reply. */
+catenc_status reply_transformed(request *call, catenc_output *output);
+catenc_status reply_finish_output(request *call, catenc_output *output, const catenc_version *version);
+
+/* Opens a JSON reply with the name and number of call->loaded. */
+void reply_begin_versioned(request *call);
+
+/* A description, in two steps so that it is complete before the version has its number. */
+catenc_status reply_begin_description(request *call, const catenc_model *model, catenc_buffer *reasons);
+void reply_finish_description(request *call, const catenc_version *version);
