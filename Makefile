@@ -12,7 +12,7 @@ FLAGS_tsan := -O1 -fsanitize=thread
 FLAGS_fuzz := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 WARNINGS := -std=c11 -Wall -Wextra -Wconversion -Wshadow
-DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
+DEFINES := -D_GNU_SOURCE -Ilib/include
 # Fused multiply-adds would make fitted values depend on the processor.
 COMPILE = $(CC) $(WARNINGS) $(DEFINES) -g -pthread -ffp-contract=off $(FLAGS_$(VARIANT)) $(CPPFLAGS) $(CFLAGS)
 LIBRARIES := -lmicrohttpd -lcjson -lcsv -lmurmurhash -lnettle -lutf8proc -lz -lm

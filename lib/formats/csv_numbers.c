@@ -50,7 +50,7 @@ static decimal_style style_from(unsigned in_column, unsigned in_file, char delim
     return seen || delimiter == ';' ? DECIMAL_UNDECIDED : DECIMAL_LIKELY_POINT;
 }
 
-void csv_find_decimal_styles(decimal_style *out, size_t width, const csv_layout *layout) {
+bool csv_find_decimal_styles(decimal_style *out, size_t width, const csv_layout *layout) {
     const size_t left = (size_t)(layout->bytes.text.data + layout->bytes.text.length - layout->header.at);
     unsigned in_file = 0;
     memset(out, 0, width * sizeof *out);
@@ -60,7 +60,8 @@ void csv_find_decimal_styles(decimal_style *out, size_t width, const csv_layout 
     for (size_t i = 0; i < width; i++)
         in_file |= out[i];
     for (size_t i = 0; i < width; i++)
-        out[i] = complete ? style_from(out[i], in_file, layout->delimiter) : DECIMAL_UNDECIDED;
+        out[i] = style_from(out[i], in_file, layout->delimiter);
+    return complete;
 }
 
 enum { SUMMED_COLUMNS = 64 };
@@ -84,14 +85,12 @@ static void add_to_sums(void *context, size_t column, catenc_text cell) {
         totals->sums[column] += number.value;
 }
 
-bool csv_is_total_row(const csv_layout *layout, csv_position last) {
+bool csv_check_total_row(bool *is_total, const csv_layout *layout, csv_position last) {
     column_sums stated = {.style = layout->delimiter == ';' ? DECIMAL_COMMA : DECIMAL_POINT}, above = stated;
-    visit_cells(layout, last, last.at + 1, add_to_sums, &stated);
-    if (stated.labels == 0)
-        return false;
-    visit_cells(layout, layout->header, last.at, add_to_sums, &above);
+    const bool complete = visit_cells(layout, last, last.at + 1, add_to_sums, &stated) &&
+        (stated.labels == 0 || visit_cells(layout, layout->header, last.at, add_to_sums, &above));
+    *is_total = false;
     for (size_t i = 0; i < SUMMED_COLUMNS && above.labels == 0 && above.rows > 1; i++)
-        if (fabs(stated.sums[i]) > 1 && fabs(stated.sums[i] - above.sums[i]) <= 1e-3 * fabs(stated.sums[i]))
-            return true;
-    return false;
+        *is_total |= fabs(stated.sums[i]) > 1 && fabs(stated.sums[i] - above.sums[i]) <= 1e-3 * fabs(stated.sums[i]);
+    return complete;
 }

@@ -111,7 +111,9 @@ static catenc_status finish(csv_reader *reader, catenc_error *error) {
     const csv_position last = reader->last;
     reader->ended = true;
     reader->last.at = NULL;
-    if (fitting && last.at && csv_is_total_row(&reader->layout, last))
+    bool is_total = false;
+    TRY_MEMORY(!fitting || !last.at || csv_check_total_row(&is_total, &reader->layout, last), error);
+    if (is_total)
         return CATENC_FAIL(error, CATENC_INVALID_CSV, "Line %" PRIu64 " is a row of totals, not a record: remove it.",
                            last.line);
     return CATENC_OK;
@@ -154,7 +156,7 @@ static decimal_style decimal_style_of(catenc_reader *base, uint32_t column) {
     csv_reader *reader = (csv_reader *)base;
     if (!reader->surveyed) {
         decimal_style *by_cell = reader->styles + reader->column_count;
-        csv_find_decimal_styles(by_cell, reader->width, &reader->layout);
+        base->records.out_of_memory |= !csv_find_decimal_styles(by_cell, reader->width, &reader->layout);
         for (size_t i = 0; i < reader->width; i++)
             if (base->bound.targets[i] != NO_COLUMN)
                 reader->styles[base->bound.targets[i]] = by_cell[i];

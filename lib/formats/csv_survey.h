@@ -14,8 +14,10 @@ typedef struct {
 /* Finds the delimiter, and the header below any title or sep= line. Faults in the text are left to the reader. */
 catenc_status csv_find_layout(csv_layout *out, catenc_bytes bytes, const column_set *wanted, catenc_error *error);
 
+/* These two return false when memory runs out. */
+
 /* The decimal style of each of the first `width` columns, from the numbers in the file's first megabyte. */
-void csv_find_decimal_styles(decimal_style *out, size_t width, const csv_layout *layout);
+bool csv_find_decimal_styles(decimal_style *out, size_t width, const csv_layout *layout);
 
 /* Whether the row at `last` is labelled as a total and holds the sum of a column above it. */
-bool csv_is_total_row(const csv_layout *layout, csv_position last);
+bool csv_check_total_row(bool *is_total, const csv_layout *layout, csv_position last);

@@ -116,7 +116,9 @@ catenc_status reader_next(catenc_reader *reader, catenc_error *error) {
     arena_reset(&records->scratch);
     if (records->fields)
         memset(records->fields, 0, reader->fields_capacity * sizeof *records->fields);
-    return reader->type->fill(reader, error);
+    CATENC_TRY(reader->type->fill(reader, error));
+    TRY_MEMORY(!records->out_of_memory, error);
+    return CATENC_OK;
 }
 
 bool field_from_nested_json(field *out, const cJSON *item, arena *scratch) {

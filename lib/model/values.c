@@ -83,6 +83,7 @@ catenc_status value_number(double *out, column_values values, size_t row, catenc
     if (is_number && text.length > 0)
         return CATENC_OK;
     number = text.length > 0 ? value_numeral(values, text) : (numeral){.kind = NUMERAL_NONE};
+    TRY_MEMORY(!values.records->out_of_memory, error);
     *out = number.kind == NUMERAL_NUMBER ? number.value : NAN;
     if (number.kind == NUMERAL_AMBIGUOUS)
         return VALUE_FAIL(error, CATENC_INVALID_VALUE, values, row, "\"%.*s\" " AMBIGUOUS_NUMBER_ADVICE ".",

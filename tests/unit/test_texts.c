@@ -1,0 +1,66 @@
+/* Cleaning and looking up texts. */
+#include "base/dict.h"
+#include "base/unicode.h"
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+/* text_clean skips normalising for ranges that it holds to be stable; utf8proc must agree for each character. */
+static void test_cleaning_is_nfc_for_every_character(void **state) {
+    static const int32_t leads[] = {'a', 0x304B, 0xAC00, 0x1100};
+    arena scratch = {0};
+    (void)state;
+    for (int32_t character = 1; character < 0x10000; character++) {
+        for (size_t i = 0; i < CATENC_COUNT(leads) && utf8proc_codepoint_valid(character); i++) {
+            uint8_t bytes[16] = {0};
+            utf8proc_ssize_t length = utf8proc_encode_char(leads[i], bytes);
+            length += utf8proc_encode_char(character, bytes + length);
+            bytes[length] = '.';
+            char *expected = (char *)utf8proc_NFC(bytes);
+            catenc_text clean;
+            arena_reset(&scratch);
+            assert_true(text_clean(&clean, catenc_text_of((char *)bytes), &scratch));
+            assert_true(catenc_text_is(clean, expected));
+            free(expected);
+        }
+    }
+    arena_free(&scratch);
+}
+
+static void test_near_names(void **state) {
+    static const struct { const char *key, *name; bool near; } cases[] = {
+        {"user-id", "user_id", true}, {"colour", "color", true}, {"colr", "color", true}, {"dolor", "color", true},
+        {"col1", "col2", false}, {"color2", "color", false}, {"wage", "age", false}, {"size", "color", false},
+        {"都道府県名", "都道府県", true}, {"職業", "職種", false}};
+    (void)state;
+    for (size_t i = 0; i < CATENC_COUNT(cases); i++)
+        assert_int_equal(text_is_near(catenc_text_of(cases[i].key), catenc_text_of(cases[i].name)), cases[i].near);
+}
+
+/* Short keys are packed into their slots, so every length and position must tell two texts apart. */
+static void test_dict_tells_texts_apart_by_any_byte(void **state) {
+    pool memory = {0};
+    dict texts = {.memory = &memory};
+    (void)state;
+    for (int pass = 0; pass < 2; pass++) {
+        uint32_t expected = 0;
+        for (size_t length = 0; length < 40; length++) {
+            for (size_t changed = 0; changed <= length; changed++, expected++) {
+                char bytes[41] = {0};
+                bytes[changed] = 'x';
+                const catenc_text text = {bytes, length};
+                assert_int_equal(dict_find(&texts, text), pass ? expected : DICT_NONE);
+                assert_int_equal(dict_add(&texts, text), expected);
+                assert_true(catenc_text_equal(dict_text(&texts, expected), text));
+            }
+        }
+    }
+    pool_clear(&memory);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_cleaning_is_nfc_for_every_character), cmocka_unit_test(test_near_names),
+                                       cmocka_unit_test(test_dict_tells_texts_apart_by_any_byte)};
+    return cmocka_run_group_tests_name("texts", tests, NULL, NULL);
+}
