@@ -57,7 +57,7 @@ $(OUT)/catenc: $(SERVER_OBJECTS) $(LIB_OBJECTS)
 # Only lib/ and the tests see lib's private headers.
 $(OUT)/objects/lib/%.o: PRIVATE := -iquote lib
 $(OUT)/objects/tests/%.o: PRIVATE := -iquote lib -iquote server -iquote tests
-$(OUT)/objects/server/handle_static.o: server/openapi.json $(wildcard server/console/*)
+$(OUT)/objects/server/handle_static.o: server/openapi.json $(wildcard server/console/*.html server/console/*.css server/console/*.js)
 $(OUT)/objects/server/handle_static.o: PRIVATE := -fno-lto
 
 $(OUT)/objects/%.o: %.c Makefile

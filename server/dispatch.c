@@ -30,7 +30,7 @@ static void split(split_path *out, char *path) {
 }
 
 typedef struct {
-    const char *name, *ref, *version, *alias;
+    const char *name, *ref, *version, *item;
 } path_values;
 
 static bool matches(path_values *values, const char *pattern, const split_path *path) {
@@ -43,7 +43,7 @@ static bool matches(path_values *values, const char *pattern, const split_path *
             *(pattern[1] == 'n'   ? &values->name
               : pattern[1] == 'r' ? &values->ref
               : pattern[1] == 'v' ? &values->version
-                                  : &values->alias) = segment;
+                                  : &values->item) = segment;
             pattern = strchr(pattern, '}') + 1;
             continue;
         }
@@ -71,10 +71,10 @@ static catenc_status fail_unrouted(request *call, const split_path *path) {
 static catenc_status read_path_values(request *call, const path_values *values) {
     const char *model = values->name ? values->name : values->ref;
     char versioned[3 * CATENC_NAME_SIZE];
+    call->item = catenc_text_of(values->item ? values->item : "");
     if (!model)
         return CATENC_OK;
     call->ref_has_suffix = strchr(model, '@');
-    call->alias = catenc_text_of(values->alias ? values->alias : "");
     if (values->name && call->ref_has_suffix)
         return CATENC_FAIL(&call->error, CATENC_INVALID_NAME,
                            "This route takes a model's name, without @ and a version.");

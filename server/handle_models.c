@@ -101,13 +101,13 @@ static catenc_status read_version(const cJSON *body, void *number, catenc_error 
 catenc_status handle_set_alias(request *call) {
     CATENC_TRY(request_read_json(call, read_version, &call->version));
     catenc_buffer_printf(&call->reply, "{\"model\":\"%s\",\"alias\":", call->ref.name);
-    catenc_json_put_text(&call->reply, call->alias);
+    catenc_json_put_text(&call->reply, call->item);
     catenc_buffer_printf(&call->reply, ",\"version\":%" PRIu64 "}", call->version);
     CATENC_TRY(catenc_buffer_finish(&call->reply, &call->error));
-    return catenc_store_set_alias(call->app->store, call->ref.name, call->alias, call->version, &call->error);
+    return catenc_store_set_alias(call->app->store, call->ref.name, call->item, call->version, &call->error);
 }
 
 catenc_status handle_delete_alias(request *call) {
     call->status = 204;
-    return catenc_store_delete_alias(call->app->store, call->ref.name, call->alias, &call->error);
+    return catenc_store_delete_alias(call->app->store, call->ref.name, call->item, &call->error);
 }

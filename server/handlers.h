@@ -22,7 +22,7 @@ handler handle_server_metadata, handle_model_metadata, handle_model_ready, handl
 handler handle_live, handle_ready, handle_encoders, handle_metrics;
 
 /* handle_static.c */
-handler handle_openapi, handle_console_page, handle_console_script, handle_console_style;
+handler handle_openapi, handle_console_page, handle_console_file;
 
 /* What several handlers share. */
 

@@ -46,8 +46,8 @@ void log_request(const request *call, double seconds) {
         catenc_buffer_printf(&line, ",\"model\":\"%s\"", call->ref.name);
     if (call->version || call->ref.numbered)
         catenc_buffer_printf(&line, ",\"version\":%" PRIu64, call->version ? call->version : call->ref.number);
-    if (!failed && call->alias.length > 0)
-        catenc_buffer_printf(&line, ",\"alias\":\"%s\"", call->alias.data);
+    if (!failed && call->item.length > 0)
+        catenc_buffer_printf(&line, ",\"alias\":\"%s\"", call->item.data);
     catenc_buffer_printf(&line, ",\"status\":%u,\"bytes\":%" PRIu64 ",\"ms\":%.1f", call->status, call->received,
                          seconds * 1000);
     if (failed)

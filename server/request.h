@@ -43,7 +43,7 @@ typedef struct request {
     size_t parameter_count;
     catenc_ref ref;
     bool ref_has_suffix;
-    catenc_text alias;
+    catenc_text item; /* the {alias} or {file} of the path */
     catenc_buffer body;
     uint64_t received;
 

@@ -52,8 +52,7 @@ const route routes[] = {
     {"GET", "/metrics", handle_metrics, ACCESS_READ, RUNS_INLINE, none, false},
     {"GET", "/openapi.json", handle_openapi, ACCESS_OPEN, RUNS_INLINE, none, false},
     {"GET", "/", handle_console_page, ACCESS_OPEN, RUNS_INLINE, none, false},
-    {"GET", "/console.js", handle_console_script, ACCESS_OPEN, RUNS_INLINE, none, false},
-    {"GET", "/console.css", handle_console_style, ACCESS_OPEN, RUNS_INLINE, none, false},
+    {"GET", "/console/{file}", handle_console_file, ACCESS_OPEN, RUNS_INLINE, none, false},
 };
 
 const size_t route_count = CATENC_COUNT(routes);

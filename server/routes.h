@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct route {
     const char *method;
-    const char *path; /* {name}, {ref}, {version} and {alias} each stand for one segment */
+    const char *path; /* {name}, {ref}, {version}, {alias} and {file} each stand for one segment */
     catenc_status (*handle)(request *call);
     route_access access;
     route_work work;

@@ -100,11 +100,16 @@ const char *json_value_end(const char *at, const char *end) {
     return NULL;
 }
 
+static bool could_be_value(catenc_text text) {
+    return strchr("\"{[-0123456789", text.data[0]) || catenc_text_is(text, "null") || catenc_text_is(text, "true") ||
+           catenc_text_is(text, "false") || catenc_text_is(text, "NaN") || catenc_text_is(text, "Infinity");
+}
+
 static catenc_status skip_whole(json_cursor *cursor, catenc_error *error) {
     json_peek(cursor);
     const char *end = json_value_end(cursor->at, cursor->end);
-    if (!end)
-        return JSON_FAIL(error, cursor, cursor->at, "the value that starts here is missing or never ends");
+    if (!end || !could_be_value((catenc_text){cursor->at, (size_t)(end - cursor->at)}))
+        return JSON_FAIL(error, cursor, cursor->at, "a value is missing here, or never ends");
     cursor->at = end;
     return CATENC_OK;
 }

@@ -30,7 +30,7 @@ typedef struct batch {
     size_t rows, capacity;
     uint64_t first_record;
     uint64_t lines[BATCH_ROWS];
-    arena scratch; /* emptied for each batch */
+    arena scratch;      /* emptied for each batch */
     bool out_of_memory; /* while the reader looked ahead, so its decimal styles cannot be trusted */
     decimal_style (*decimal_style_of)(struct batch *records, uint32_t column);
 } batch;

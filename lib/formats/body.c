@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "catenc/reader.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 
@@ -85,8 +86,9 @@ static const char *iconv_name(const char *charset) {
 }
 
 static catenc_status convert(catenc_buffer *body, catenc_bytes bytes, const char *charset, catenc_error *error) {
-    /* A slash would pass iconv options such as //IGNORE. */
-    iconv_t converter = iconv_open("UTF-8", strchr(charset, '/') ? "?" : iconv_name(charset));
+    /* iconv would take options such as //IGNORE after a slash, and a name of punctuation for the locale's charset. */
+    const bool is_name = isalnum((unsigned char)*charset) && !strchr(charset, '/');
+    iconv_t converter = iconv_open("UTF-8", is_name ? iconv_name(charset) : "UNKNOWN");
     if ((intptr_t)converter == -1)
         return CATENC_FAIL(error, CATENC_UNSUPPORTED_MEDIA_TYPE,
                            "The charset \"%s\" is unknown: use one such as utf-8, shift_jis, euc-kr or utf-16.",

@@ -100,7 +100,8 @@ static bool take_stated_delimiter(csv_layout *layout) {
     const catenc_text text = layout->bytes.text;
     const size_t quote = text.data[0] == '"', length = 5 + 2 * quote;
     if (text.length <= length || strncasecmp(text.data + quote, "sep=", 4) != 0 ||
-        (text.data[length] != '\n' && text.data[length] != '\r') || !text.data[quote + 4] || !strchr(",;\t|", text.data[quote + 4]))
+        (text.data[length] != '\n' && text.data[length] != '\r') || !text.data[quote + 4] ||
+        !strchr(",;\t|", text.data[quote + 4]))
         return false;
     layout->delimiter = text.data[quote + 4];
     layout->header.at += length;

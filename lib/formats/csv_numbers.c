@@ -88,7 +88,7 @@ static void add_to_sums(void *context, size_t column, catenc_text cell) {
 bool csv_check_total_row(bool *is_total, const csv_layout *layout, csv_position last) {
     column_sums stated = {.style = layout->delimiter == ';' ? DECIMAL_COMMA : DECIMAL_POINT}, above = stated;
     const bool complete = visit_cells(layout, last, last.at + 1, add_to_sums, &stated) &&
-        (stated.labels == 0 || visit_cells(layout, layout->header, last.at, add_to_sums, &above));
+                          (stated.labels == 0 || visit_cells(layout, layout->header, last.at, add_to_sums, &above));
     *is_total = false;
     for (size_t i = 0; i < SUMMED_COLUMNS && above.labels == 0 && above.rows > 1; i++)
         *is_total |= fabs(stated.sums[i]) > 1 && fabs(stated.sums[i] - above.sums[i]) <= 1e-3 * fabs(stated.sums[i]);

@@ -34,7 +34,8 @@ static catenc_status write_model(size_t *written, catenc_buffer *out, int root, 
     if (is_damaged || (status == CATENC_OK && index->version_count > 0)) {
         catenc_buffer_printf(out, "%s{\"name\":\"%s\",", (*written)++ ? "," : "", name);
         if (is_damaged) {
-            catenc_buffer_printf(out, "\"version\":null,\"created\":null,\"code\":\"%s\",\"error\":", status == CATENC_INTERNAL ? "internal" : "damaged_model");
+            catenc_buffer_printf(out, "\"version\":null,\"created\":null,\"code\":\"%s\",\"error\":",
+                                 status == CATENC_INTERNAL ? "internal" : "damaged_model");
             catenc_json_put_string(out, error->message);
         } else {
             catenc_version_write(out, &index->versions[index->version_count - 1]);

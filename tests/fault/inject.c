@@ -91,15 +91,17 @@ void __wrap_free(void *memory) {
         return __real_##name arguments;                                        \
     }
 
-WRAP(int, openat, (int folder, const char *path, int flags, unsigned mode), (folder, path, flags, mode), -1, EMFILE, (void)0)
+WRAP(int, openat, (int folder, const char *path, int flags, unsigned mode), (folder, path, flags, mode), -1, EMFILE,
+     (void)0)
 WRAP(int, mkdirat, (int folder, const char *path, mode_t mode), (folder, path, mode), -1, ENOSPC, (void)0)
 WRAP(int, flock, (int file, int operation), (file, operation), -1, ENOLCK, (void)0)
 WRAP(int, fstat, (int file, struct stat *facts), (file, facts), -1, EIO, (void)0)
 WRAP(ssize_t, pread, (int file, void *bytes, size_t size, off_t at), (file, bytes, size, at), -1, EIO, (void)0)
 WRAP(DIR *, fdopendir, (int file), (file), NULL, ENOMEM, (void)0)
-WRAP(struct dirent *, readdir, (DIR *folder), (folder), NULL, EIO, (void)0)
+WRAP(struct dirent *, readdir, (DIR * folder), (folder), NULL, EIO, (void)0)
 WRAP(ssize_t, write, (int file, const void *bytes, size_t size), (file, bytes, size), -1, ENOSPC, note("write", "file"))
 WRAP(int, fsync, (int file), (file), -1, EIO, note("fsync", kind_of(file)))
-WRAP(int, renameat, (int from, const char *old, int to, const char *name), (from, old, to, name), -1, ENOSPC, note("rename", name))
+WRAP(int, renameat, (int from, const char *old, int to, const char *name), (from, old, to, name), -1, ENOSPC,
+     note("rename", name))
 WRAP(int, unlinkat, (int folder, const char *name, int flags), (folder, name, flags), -1, EIO, note("unlink", name))
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

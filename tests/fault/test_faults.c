@@ -8,11 +8,19 @@
 
 #include <stdio.h>
 
-#define RECORDS "\"records\":[{\"c\":\"a\",\"d\":\"x|y\",\"n\":1.5,\"y\":1},{\"c\":\"b\",\"d\":\"e\\u0301\",\"n\":NaN,\"y\":0},{\"C\":12345678901234567890,\"n\":3,\"y\":1},{\"c\":\"a\",\"d\":\"y\",\"n\":4,\"y\":0}]"
-#define FEATURES "\"target\":\"y\",\"missing_values\":[\"?\"],\"features\":[{\"column\":\"c\",\"encoder\":\"dummy\",\"min_count\":2,\"order\":\"appearance\"},{\"cross\":[\"c\",\"d\"],\"encoder\":\"target\"},{\"column\":\"d\",\"encoder\":\"multi_hot\"},{\"column\":\"n\",\"encoder\":\"catboost\",\"bins\":[2]},{\"column\":\"c\",\"encoder\":\"lookup\",\"mapping\":{\"a\":1}},{\"column\":\"d\",\"encoder\":\"hashing\",\"buckets\":2}]"
+#define RECORDS                                                                                                       \
+    "\"records\":[{\"c\":\"a\",\"d\":\"x|y\",\"n\":1.5,\"y\":1},{\"c\":\"b\",\"d\":\"e\\u0301\",\"n\":NaN,\"y\":0},{" \
+    "\"C\":12345678901234567890,\"n\":3,\"y\":1},{\"c\":\"a\",\"d\":\"y\",\"n\":4,\"y\":0}]"
+#define FEATURES                                                                                                       \
+    "\"target\":\"y\",\"missing_values\":[\"?\"],\"features\":[{\"column\":\"c\",\"encoder\":\"dummy\",\"min_count\":" \
+    "2,\"order\":\"appearance\"},{\"cross\":[\"c\",\"d\"],\"encoder\":\"target\"},{\"column\":\"d\",\"encoder\":"      \
+    "\"multi_hot\"},{\"column\":\"n\",\"encoder\":\"catboost\",\"bins\":[2]},{\"column\":\"c\",\"encoder\":"           \
+    "\"lookup\",\"mapping\":{\"a\":1}},{\"column\":\"d\",\"encoder\":\"hashing\",\"buckets\":2}]"
 
-static const char first_fit[] = "{" FEATURES "," RECORDS "}", second_fit[] = "{" FEATURES ",\"encoder\":\"auto\",\"weight\":\"y\"," RECORDS "}";
-static const char auto_fit[] = "{\"target\":\"y\"," RECORDS "}", csv[] = "Title\n\nc;d;n;y\na;x;1,5;1\nz;y;2,25;0\nz;x;1.000;1\n";
+static const char first_fit[] = "{" FEATURES "," RECORDS "}",
+                  second_fit[] = "{" FEATURES ",\"encoder\":\"auto\",\"weight\":\"y\"," RECORDS "}";
+static const char auto_fit[] = "{\"target\":\"y\"," RECORDS "}",
+                  csv[] = "Title\n\nc;d;n;y\na;x;1,5;1\nz;y;2,25;0\nz;x;1.000;1\n";
 static char exported[1 << 14];
 static long faults_injected;
 
@@ -37,10 +45,16 @@ static test_request scenarios[] = {
 static void start(test_service *server) {
     catenc_buffer file = {0};
     test_service_open(server);
-    assert_int_equal(test_service_call(server, (test_request){"POST", "/v1/models/m/fit", .body = first_fit}, NULL), CATENC_OK);
-    assert_int_equal(test_service_call(server, (test_request){"POST", "/v1/models/m/fit", second_fit, .new_version = true}, NULL), CATENC_OK);
-    assert_int_equal(test_service_call(server, (test_request){"PUT", "/v1/models/m/aliases/prod", .body = "{\"version\":1}"}, NULL), CATENC_OK);
-    assert_int_equal(test_service_call(server, (test_request){"GET", "/v1/models/m@1/export", .body = NULL}, &file), CATENC_OK);
+    assert_int_equal(test_service_call(server, (test_request){"POST", "/v1/models/m/fit", .body = first_fit}, NULL),
+                     CATENC_OK);
+    assert_int_equal(
+        test_service_call(server, (test_request){"POST", "/v1/models/m/fit", second_fit, .new_version = true}, NULL),
+        CATENC_OK);
+    assert_int_equal(
+        test_service_call(server, (test_request){"PUT", "/v1/models/m/aliases/prod", .body = "{\"version\":1}"}, NULL),
+        CATENC_OK);
+    assert_int_equal(test_service_call(server, (test_request){"GET", "/v1/models/m@1/export", .body = NULL}, &file),
+                     CATENC_OK);
     (void)snprintf(exported, sizeof exported, "%.*s", (int)text_in(&file).length, text_in(&file).data);
     catenc_buffer_free(&file);
     test_service_restart(server);
@@ -61,7 +75,8 @@ static void snapshot(catenc_buffer *out, test_service *server) {
 
 static void blank_times(catenc_text reply) {
     static const char key[] = "\"created\":\"";
-    for (char *at = (char *)reply.data; (at = memmem(at, (size_t)(reply.data + reply.length - at), key, sizeof key - 1));)
+    for (char *at = (char *)reply.data;
+         (at = memmem(at, (size_t)(reply.data + reply.length - at), key, sizeof key - 1));)
         memset(at += sizeof key - 1, '0', CATENC_TIME_SIZE - 1);
 }
 
@@ -100,13 +115,18 @@ static void free_outcome(outcome *result) {
     catenc_buffer_free(&result->state);
 }
 
-static void check_outcome(const outcome *got, const outcome *before, const outcome *after, fault_kind kind, long skipped) {
-    const bool is_clean_error = got->status == CATENC_BUSY || (kind == FAULT_FILE_CALL && (got->status == CATENC_STORAGE_FULL || got->status == CATENC_INTERNAL));
+static void check_outcome(const outcome *got, const outcome *before, const outcome *after, fault_kind kind,
+                          long skipped) {
+    const bool is_clean_error =
+        got->status == CATENC_BUSY ||
+        (kind == FAULT_FILE_CALL && (got->status == CATENC_STORAGE_FULL || got->status == CATENC_INTERNAL));
     /* Only a failed sync of the last rename leaves the new state behind an error. */
     const bool may_be_new = got->status == CATENC_INTERNAL;
     if (got->status == CATENC_OK ? !same(&got->reply, &after->reply) || !same(&got->state, &after->state)
-                                 : !is_clean_error || !(same(&got->state, &before->state) || (may_be_new && same(&got->state, &after->state))))
-        fail_msg("failing %s %ld gave status %d and %.*s", kind == FAULT_ALLOCATION ? "allocation" : "file call", skipped, got->status, (int)got->reply.length, got->reply.data);
+                                 : !is_clean_error || !(same(&got->state, &before->state) ||
+                                                        (may_be_new && same(&got->state, &after->state))))
+        fail_msg("failing %s %ld gave status %d and %.*s", kind == FAULT_ALLOCATION ? "allocation" : "file call",
+                 skipped, got->status, (int)got->reply.length, got->reply.data);
 }
 
 static void test_scenario(void **state) {
@@ -132,12 +152,15 @@ static void test_scenario(void **state) {
 /* kill -9 cannot reveal a missing fsync, so the order itself is checked. */
 static void test_order_of_write_fsync_and_rename(void **state) {
 #define DURABLE(file) "write(file) fsync(file) rename(" file ") fsync(folder) "
-    static const struct { test_request asked; const char *trace; } cases[] = {
-        {{"POST", "/v1/models/new/fit", .body = auto_fit}, "fsync(folder) " DURABLE("index.json") DURABLE("1.json") DURABLE("index.json")},
-        {{"POST", "/v1/models/m/fit", auto_fit, .new_version = true}, DURABLE("3.json") DURABLE("index.json")},
-        {{"POST", "/v1/models/m/fit", .body = auto_fit}, "fsync(folder) "},
-        {{"PUT", "/v1/models/m/aliases/prod", .body = "{\"version\":2}"}, DURABLE("index.json")},
-        {{"DELETE", "/v1/models/m@1", .body = NULL}, DURABLE("index.json") "unlink(1.json) "}};
+    static const struct {
+        test_request asked;
+        const char *trace;
+    } cases[] = {{{"POST", "/v1/models/new/fit", .body = auto_fit},
+                  "fsync(folder) " DURABLE("index.json") DURABLE("1.json") DURABLE("index.json")},
+                 {{"POST", "/v1/models/m/fit", auto_fit, .new_version = true}, DURABLE("3.json") DURABLE("index.json")},
+                 {{"POST", "/v1/models/m/fit", .body = auto_fit}, "fsync(folder) "},
+                 {{"PUT", "/v1/models/m/aliases/prod", .body = "{\"version\":2}"}, DURABLE("index.json")},
+                 {{"DELETE", "/v1/models/m@1", .body = NULL}, DURABLE("index.json") "unlink(1.json) "}};
     test_service server;
     (void)state;
     start(&server);

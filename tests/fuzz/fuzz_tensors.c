@@ -7,7 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     catenc_reader *reader = NULL;
     catenc_inference asked;
     catenc_error error;
-    const catenc_status opened = catenc_reader_open_tensors(&reader, &asked, &input, line_end ? (size_t)(line_end - data) + 1 : size, &error);
+    const catenc_status opened =
+        catenc_reader_open_tensors(&reader, &asked, &input, line_end ? (size_t)(line_end - data) + 1 : size, &error);
     exercise_reader(opened, reader, &catenc_format_json_tensor, &error);
     return 0;
 }

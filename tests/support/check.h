@@ -9,10 +9,10 @@
 #include <cmocka.h>
 
 /* For calls whose error is named `error`. */
-#define assert_ok(call)                                 \
-    do {                                                \
-        if ((call) != CATENC_OK)                        \
-            fail_msg("%s: %s", #call, error.message);   \
+#define assert_ok(call)                               \
+    do {                                              \
+        if ((call) != CATENC_OK)                      \
+            fail_msg("%s: %s", #call, error.message); \
     } while (0)
 
 /* xorshift64, so that property tests are the same on every run. */

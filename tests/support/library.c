@@ -19,10 +19,12 @@ static catenc_status accept_any(const cJSON *document, void *context, catenc_err
 
 bool is_valid_json(catenc_text text) {
     catenc_error error;
-    return catenc_json_read(text, accept_any, NULL, &error) != CATENC_INVALID_JSON && catenc_text_valid_prefix(text) == text.length;
+    return catenc_json_read(text, accept_any, NULL, &error) != CATENC_INVALID_JSON &&
+           catenc_text_valid_prefix(text) == text.length;
 }
 
-catenc_status write_and_load(catenc_model **out, const catenc_model *model, catenc_version *version, catenc_error *error) {
+catenc_status write_and_load(catenc_model **out, const catenc_model *model, catenc_version *version,
+                             catenc_error *error) {
     catenc_buffer file = {0};
     *out = NULL;
     catenc_status status = catenc_model_write(&file, version, model, error);
@@ -49,12 +51,14 @@ catenc_status fit_and_load(catenc_model **out, catenc_output *training, catenc_t
     return status;
 }
 
-catenc_status transform_reader(catenc_output *output, const catenc_model *model, catenc_reader *reader, catenc_error *error) {
+catenc_status transform_reader(catenc_output *output, const catenc_model *model, catenc_reader *reader,
+                               catenc_error *error) {
     CATENC_TRY(catenc_transform(output, model, reader, error));
     return catenc_output_finish(output, &(catenc_version){.name = "test"}, error);
 }
 
-catenc_status transform_text(catenc_buffer *out, const catenc_model *model, catenc_text body, const char *format, catenc_error *error) {
+catenc_status transform_text(catenc_buffer *out, const catenc_model *model, catenc_text body, const char *format,
+                             catenc_error *error) {
     catenc_output output = {.body = out};
     catenc_reader *reader = NULL;
     CATENC_TRY(catenc_format_find(&output.format, format, NULL, error));

@@ -15,7 +15,8 @@ void test_service_restart(test_service *self) {
 void test_service_open(test_service *out) {
     *out = (test_service){.app.settings.max_body = 1 << 30};
     /* Memory makes thousands of fsyncs quick; their order is tested, not their effect. */
-    (void)snprintf(out->folder, sizeof out->folder, "%s/catenc-test-XXXXXX", access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
+    (void)snprintf(out->folder, sizeof out->folder, "%s/catenc-test-XXXXXX",
+                   access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
     if (!mkdtemp(out->folder))
         abort();
     test_service_restart(out);
@@ -33,8 +34,12 @@ void test_service_close(test_service *self) {
 
 catenc_status test_service_call(test_service *self, test_request asked, catenc_buffer *reply) {
     char path[256];
-    request call = {&self->app, .socket = -1, .may_wait = true, .headers[HEADER_AUTHORIZATION] = asked.authorization,
-                    .parameters = {{"new_version", "true"}}, .parameter_count = asked.new_version};
+    request call = {&self->app,
+                    .socket = -1,
+                    .may_wait = true,
+                    .headers[HEADER_AUTHORIZATION] = asked.authorization,
+                    .parameters = {{"new_version", "true"}},
+                    .parameter_count = asked.new_version};
     (void)snprintf(path, sizeof path, "%s", asked.path);
     CATENC_TRY(dispatch_admit(&call, asked.method, path));
     catenc_buffer_put(&call.body, asked.body ? asked.body : "");

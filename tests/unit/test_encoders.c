@@ -3,7 +3,6 @@
 #include "support/check.h"
 #include "support/library.h"
 
-
 enum { ROWS = 90, LEVELS = 11 };
 
 typedef struct {
@@ -22,10 +21,15 @@ static int fit_encoder(void **state) {
     made = (fixture){.type = *state};
     for (size_t row = 0; row < ROWS; row++) {
         made.values[row] = (unsigned)(row < LEVELS ? row : next_test_random(&random) % LEVELS);
-        catenc_buffer_printf(&made.records, "%s{\"c\":\"%u\",\"y\":%d}", row ? "," : "", made.values[row], next_test_random(&random) % LEVELS < made.values[row]);
+        catenc_buffer_printf(&made.records, "%s{\"c\":\"%u\",\"y\":%d}", row ? "," : "", made.values[row],
+                             next_test_random(&random) % LEVELS < made.values[row]);
     }
-    const char *required = made.type->maps_levels ? ",\"mapping\":{\"1\":[0.5,2],\"3\":[-1,0]}" : strcmp(made.type->name, "ordinal") == 0 ? ",\"levels\":[10,9,8,7,6,5,4,3,2,1,0]" : "";
-    catenc_buffer_printf(&body, "{\"target\":\"y\",\"features\":[{\"column\":\"c\",\"encoder\":\"%s\"%s}],\"records\":[", made.type->name, required);
+    const char *required = made.type->maps_levels                    ? ",\"mapping\":{\"1\":[0.5,2],\"3\":[-1,0]}"
+                           : strcmp(made.type->name, "ordinal") == 0 ? ",\"levels\":[10,9,8,7,6,5,4,3,2,1,0]"
+                                                                     : "";
+    catenc_buffer_printf(&body,
+                         "{\"target\":\"y\",\"features\":[{\"column\":\"c\",\"encoder\":\"%s\"%s}],\"records\":[",
+                         made.type->name, required);
     catenc_buffer_append(&body, &made.records);
     catenc_buffer_put(&body, "]}");
     assert_ok(fit_and_load(&made.model, NULL, text_in(&body), &error));
@@ -41,7 +45,8 @@ static int free_fixture(void **state) {
     return 0;
 }
 
-static void transform_rows(catenc_buffer *out, const catenc_model *model, const fixture *made, size_t first, size_t count, const char *format) {
+static void transform_rows(catenc_buffer *out, const catenc_model *model, const fixture *made, size_t first,
+                           size_t count, const char *format) {
     catenc_buffer body = {0};
     catenc_error error;
     for (size_t row = first; row < first + count; row++)
@@ -93,10 +98,12 @@ static void check_inverse(const fixture *made) {
     catenc_buffer encoded = {0}, decoded = {0}, expected = {0};
     catenc_error error;
     transform_rows(&encoded, made->model, made, 0, ROWS, "split");
-    const catenc_status status = catenc_inverse_transform(&decoded, made->model, &(catenc_input){.bytes.text = text_in(&encoded)}, &error);
+    const catenc_status status =
+        catenc_inverse_transform(&decoded, made->model, &(catenc_input){.bytes.text = text_in(&encoded)}, &error);
     assert_int_equal(status, made->type->invertible ? CATENC_OK : CATENC_NOT_INVERTIBLE);
     for (size_t row = 0; row < ROWS; row++)
-        catenc_buffer_printf(&expected, made->type->encode ? "%s{\"c\":%u}" : "%s{\"c\":\"%u\"}", row ? "," : "\"records\":[", made->values[row]);
+        catenc_buffer_printf(&expected, made->type->encode ? "%s{\"c\":%u}" : "%s{\"c\":\"%u\"}",
+                             row ? "," : "\"records\":[", made->values[row]);
     catenc_buffer_put(&expected, "]");
     assert_true(status != CATENC_OK || catenc_text_equal(text_in(&decoded), text_in(&expected)));
     catenc_buffer_free(&encoded);
@@ -119,6 +126,7 @@ int main(void) {
     struct CMUnitTest tests[64];
     size_t count = 0;
     for (; encoder_registry[count] && count < CATENC_COUNT(tests); count++)
-        tests[count] = (struct CMUnitTest){encoder_registry[count]->name, test_encoder, fit_encoder, free_fixture, (void *)encoder_registry[count]};
+        tests[count] = (struct CMUnitTest){encoder_registry[count]->name, test_encoder, fit_encoder, free_fixture,
+                                           (void *)encoder_registry[count]};
     return _cmocka_run_group_tests("encoders", tests, count, NULL, NULL);
 }

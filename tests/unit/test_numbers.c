@@ -32,7 +32,10 @@ static void test_doubles_read_back_and_no_shorter_text_would(void **state) {
     uint64_t random = 1;
     (void)state;
     for (int i = 0; i < 100000; i++) {
-        const union { uint64_t bits; double value; } any = {next_test_random(&random)};
+        const union {
+            uint64_t bits;
+            double value;
+        } any = {next_test_random(&random)};
         if (isfinite(any.value))
             check_printed(any.value);
         check_printed((double)(any.bits % 10000000) / 1000);
@@ -46,9 +49,19 @@ static void test_doubles_read_back_and_no_shorter_text_would(void **state) {
 }
 
 static void test_numbers_are_spelled_as_python_does(void **state) {
-    static const struct { double value; const char *text; } cases[] = {
-        {0.1 + 0.2, "0.30000000000000004"}, {1, "1"}, {-0.0, "-0.0"}, {1e16, "1e+16"}, {1e15, "1000000000000000"},
-        {0.0001, "0.0001"}, {0.00001, "1e-05"}, {5e-324, "5e-324"}, {1e23, "1e+23"}, {-1234.5, "-1234.5"}};
+    static const struct {
+        double value;
+        const char *text;
+    } cases[] = {{0.1 + 0.2, "0.30000000000000004"},
+                 {1, "1"},
+                 {-0.0, "-0.0"},
+                 {1e16, "1e+16"},
+                 {1e15, "1000000000000000"},
+                 {0.0001, "0.0001"},
+                 {0.00001, "1e-05"},
+                 {5e-324, "5e-324"},
+                 {1e23, "1e+23"},
+                 {-1234.5, "-1234.5"}};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(cases); i++) {
         char text[NUMBER_TEXT_ROOM + 1];
@@ -64,7 +77,8 @@ static void test_decimals_read_as_strtod_does(void **state) {
         char text[64];
         const uint64_t bits = next_test_random(&random);
         double value = 0;
-        (void)snprintf(text, sizeof text, i % 3 ? "%.*f" : "%.*e", (int)(bits % 22), (double)(int64_t)next_test_random(&random) / pow(10, (double)(bits >> 8 & 31)));
+        (void)snprintf(text, sizeof text, i % 3 ? "%.*f" : "%.*e", (int)(bits % 22),
+                       (double)(int64_t)next_test_random(&random) / pow(10, (double)(bits >> 8 & 31)));
         assert_true(decimal_read(&value, catenc_text_of(text)));
         assert_true(value == strtod(text, NULL));
     }
@@ -72,8 +86,13 @@ static void test_decimals_read_as_strtod_does(void **state) {
 
 static void test_decimals_compare_exactly(void **state) {
     /* Ascending groups of equal numbers; the first of each is its canonical text. */
-    static const char *const groups[][4] = {{"-1e400", "-10e399"}, {"-2.5", "-25e-1", "-02.50"}, {"0", "-0", "0.0", ".0e9"}, {"0.001", "1e-3", ".0010"},
-                                            {"7", "007", "+7.", "0.7E1"}, {"9007199254740992"}, {"9007199254740993", "9007199254740993.0"}};
+    static const char *const groups[][4] = {{"-1e400", "-10e399"},
+                                            {"-2.5", "-25e-1", "-02.50"},
+                                            {"0", "-0", "0.0", ".0e9"},
+                                            {"0.001", "1e-3", ".0010"},
+                                            {"7", "007", "+7.", "0.7E1"},
+                                            {"9007199254740992"},
+                                            {"9007199254740993", "9007199254740993.0"}};
     decimal previous = {0};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(groups); i++) {
@@ -93,11 +112,17 @@ static void test_decimals_compare_exactly(void **state) {
 
 static void test_numerals_follow_the_decimal_style(void **state) {
     /* By style: likely point, point, comma, undecided. NaN is ambiguous. */
-    static const struct { const char *text; double values[4]; } cases[] = {
-        {"1.234", {1.234, 1.234, 1234, NAN}},        {"1,234", {NAN, 1234, 1.234, NAN}},
-        {"12,5", {NAN, NAN, 12.5, 12.5}},            {"1,234.5", {1234.5, 1234.5, 1234.5, 1234.5}},
-        {"-1.234,5", {NAN, NAN, -1234.5, -1234.5}},  {"1\u00A0234", {1234, 1234, 1234, 1234}},
-        {"12,34,567", {1234567, 1234567, 1234567, 1234567}}, {"１２．５", {12.5, 12.5, 12.5, 12.5}}};
+    static const struct {
+        const char *text;
+        double values[4];
+    } cases[] = {{"1.234", {1.234, 1.234, 1234, NAN}},
+                 {"1,234", {NAN, 1234, 1.234, NAN}},
+                 {"12,5", {NAN, NAN, 12.5, 12.5}},
+                 {"1,234.5", {1234.5, 1234.5, 1234.5, 1234.5}},
+                 {"-1.234,5", {NAN, NAN, -1234.5, -1234.5}},
+                 {"1\u00A0234", {1234, 1234, 1234, 1234}},
+                 {"12,34,567", {1234567, 1234567, 1234567, 1234567}},
+                 {"１２．５", {12.5, 12.5, 12.5, 12.5}}};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(cases); i++) {
         for (unsigned style = 0; style < 4; style++) {
@@ -112,8 +137,8 @@ static void test_numerals_follow_the_decimal_style(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_doubles_read_back_and_no_shorter_text_would), cmocka_unit_test(test_numbers_are_spelled_as_python_does),
-        cmocka_unit_test(test_decimals_read_as_strtod_does), cmocka_unit_test(test_decimals_compare_exactly),
-        cmocka_unit_test(test_numerals_follow_the_decimal_style)};
+        cmocka_unit_test(test_doubles_read_back_and_no_shorter_text_would),
+        cmocka_unit_test(test_numbers_are_spelled_as_python_does), cmocka_unit_test(test_decimals_read_as_strtod_does),
+        cmocka_unit_test(test_decimals_compare_exactly), cmocka_unit_test(test_numerals_follow_the_decimal_style)};
     return cmocka_run_group_tests_name("numbers", tests, NULL, NULL);
 }

@@ -19,7 +19,8 @@ static catenc_status call_route(test_service *server, const route *each, const c
 }
 
 static bool is_admitted(catenc_status status) {
-    return status != CATENC_UNAUTHORIZED && status != CATENC_FORBIDDEN && status != CATENC_READ_ONLY && status != CATENC_METHOD_NOT_ALLOWED;
+    return status != CATENC_UNAUTHORIZED && status != CATENC_FORBIDDEN && status != CATENC_READ_ONLY &&
+           status != CATENC_METHOD_NOT_ALLOWED;
 }
 
 static void test_each_route_asks_for_its_key(void **state) {
@@ -31,7 +32,7 @@ static void test_each_route_asks_for_its_key(void **state) {
     access_key_from(&server.app.settings.read_key, "read");
     for (const route *each = routes; each < routes + route_count; each++) {
         for (size_t i = 0; i < CATENC_COUNT(wrong); i++)
-            assert_int_equal(call_route(&server, each, wrong[i]), each->access == ACCESS_OPEN ? CATENC_OK : CATENC_UNAUTHORIZED);
+            assert_int_equal(call_route(&server, each, wrong[i]) == CATENC_UNAUTHORIZED, each->access != ACCESS_OPEN);
         const catenc_status reading = call_route(&server, each, "Bearer read");
         assert_true(each->access == ACCESS_WRITE ? reading == CATENC_FORBIDDEN : is_admitted(reading));
         assert_true(is_admitted(call_route(&server, each, "bearer all")));
@@ -47,15 +48,17 @@ static void test_access_follows_from_what_a_route_does(void **state) {
     (void)state;
     for (const route *each = routes; each < routes + route_count; each++) {
         const char *last = strrchr(each->path, '/');
-        const bool writes = strstr("PUT DELETE", each->method) || strstr(last, "fit") || strstr(last, "merge") || strstr(last, "import");
-        const bool is_open = strstr(each->path, "/health") || strstr("/readyz /ping /openapi.json /console.js /console.css", each->path);
+        const bool writes = strstr("PUT DELETE", each->method) || strstr(last, "fit") || strstr(last, "merge") ||
+                            strstr(last, "import");
+        const bool is_open =
+            strstr(each->path, "/health") || strstr("/readyz /ping /openapi.json /console/{file}", each->path);
         assert_int_equal(each->access, writes ? ACCESS_WRITE : is_open ? ACCESS_OPEN : ACCESS_READ);
     }
 }
 
 static bool documents_parameter(const cJSON *operation, const char *name) {
     const cJSON *parameter = NULL;
-    cJSON_ArrayForEach(parameter, json_member(operation, "parameters")) {
+    cJSON_ArrayForEach (parameter, json_member(operation, "parameters")) {
         if (strcmp(strrchr(json_member(parameter, "$ref")->valuestring, '/') + 1, name) == 0)
             return true;
     }
@@ -91,7 +94,7 @@ static void test_openapi_has_exactly_the_routes(void **state) {
     assert_ok(json_parse_all(&document, text_in(&call.reply), &scratch, &error));
     for (const route *each = routes; each < routes + route_count; each++)
         check_operation(json_member(document, "paths"), each);
-    cJSON_ArrayForEach(path, json_member(document, "paths")) {
+    cJSON_ArrayForEach (path, json_member(document, "paths")) {
         operations += cJSON_GetArraySize(path);
     }
     assert_int_equal(operations, route_count);
@@ -100,7 +103,8 @@ static void test_openapi_has_exactly_the_routes(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_each_route_asks_for_its_key), cmocka_unit_test(test_access_follows_from_what_a_route_does),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_each_route_asks_for_its_key),
+                                       cmocka_unit_test(test_access_follows_from_what_a_route_does),
                                        cmocka_unit_test(test_openapi_has_exactly_the_routes)};
     return cmocka_run_group_tests_name("routes", tests, NULL, NULL);
 }

@@ -29,10 +29,13 @@ static void test_cleaning_is_nfc_for_every_character(void **state) {
 }
 
 static void test_near_names(void **state) {
-    static const struct { const char *key, *name; bool near; } cases[] = {
-        {"user-id", "user_id", true}, {"colour", "color", true}, {"colr", "color", true}, {"dolor", "color", true},
-        {"col1", "col2", false}, {"color2", "color", false}, {"wage", "age", false}, {"size", "color", false},
-        {"都道府県名", "都道府県", true}, {"職業", "職種", false}};
+    static const struct {
+        const char *key, *name;
+        bool near;
+    } cases[] = {{"user-id", "user_id", true}, {"colour", "color", true}, {"colr", "color", true},
+                 {"dolor", "color", true},     {"col1", "col2", false},   {"color2", "color", false},
+                 {"wage", "age", false},       {"size", "color", false},  {"都道府県名", "都道府県", true},
+                 {"職業", "職種", false}};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(cases); i++)
         assert_int_equal(text_is_near(catenc_text_of(cases[i].key), catenc_text_of(cases[i].name)), cases[i].near);
@@ -60,7 +63,8 @@ static void test_dict_tells_texts_apart_by_any_byte(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_cleaning_is_nfc_for_every_character), cmocka_unit_test(test_near_names),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_cleaning_is_nfc_for_every_character),
+                                       cmocka_unit_test(test_near_names),
                                        cmocka_unit_test(test_dict_tells_texts_apart_by_any_byte)};
     return cmocka_run_group_tests_name("texts", tests, NULL, NULL);
 }
