@@ -23,7 +23,7 @@ LIB_OBJECTS := $(LIB_SOURCES:%.c=$(OUT)/objects/%.o)
 SERVER_OBJECTS := $(SERVER_SOURCES:%.c=$(OUT)/objects/%.o)
 
 NEED := sh tests/tools/need
-JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 1))
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 1))
 BUILD = $(MAKE) --no-print-directory $(JOBS)
 
 .PHONY: all run install dist clean help

@@ -73,6 +73,7 @@ format: ## Reformat the C and Python sources
 
 bench: all ## catenc beside its peers (conda-forge); BENCH="shapes fit" picks parts
 	@$(NEED) bench
+	@$(COMPILE) -o build/echo tests/bench/echo.c -lmicrohttpd
 	bin=$$($(CONDA) peers) && cd tests && $$bin/python -m bench $(BENCH)
 
 quality: all ## Held-out AUC of auto and its peers: make quality TABLES="train.csv:churned ..."
@@ -95,5 +96,5 @@ $(OUT)/fuzz_%: $(addprefix $(OUT)/objects/tests/,fuzz/fuzz_%.o fuzz/exercise.o s
 run-fuzzer-%: $(OUT)/fuzz_%
 	@rm -rf $(OUT)/corpus/$* && mkdir -p $(OUT)/corpus/$*
 	@$< $(FUZZ_LIMIT) -timeout=10 -max_len=4096 -dict=tests/fuzz/words.dict -artifact_prefix=$(OUT)/$*- \
-	  $(OUT)/corpus/$* tests/fuzz/seeds/$* >$(OUT)/$*.log 2>&1 || { tail -n 60 $(OUT)/$*.log; exit 1; }
+	  $(OUT)/corpus/$* tests/fuzz/seeds/$* >$(OUT)/$*.log 2>&1 || { grep -v '^\#[0-9]' $(OUT)/$*.log | tail -n 60; exit 1; }
 	@echo "fuzz $*: $$(tail -n 1 $(OUT)/$*.log)"

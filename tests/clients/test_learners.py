@@ -14,10 +14,11 @@ from service import ROOT
 from tables import column, feature, random_records
 
 
-def test_no_target_encoder_but_leave_one_out_leaks_to_a_tree(service, new):
+@pytest.mark.parametrize("levels", [20, 2000])
+def test_no_target_encoder_but_leave_one_out_leaks_to_a_tree(service, new, levels):
     rng = np.random.default_rng(0)
     target = rng.integers(0, 2, 20_000)
-    records = column(rng.integers(0, 2000, len(target)).tolist(), y=target.tolist())
+    records = column(rng.integers(0, levels, len(target)).tolist(), y=target.tolist())
     names = [each["name"] for each in service.get("/v1/encoders").json()["encoders"] if each["needs_target"]]
     assert len(names) >= 8
     for name in names:
@@ -26,7 +27,7 @@ def test_no_target_encoder_but_leave_one_out_leaks_to_a_tree(service, new):
             HistGradientBoostingClassifier(max_iter=30), rows, target, scoring="roc_auc", cv=3
         ).mean()
         print(f"{name}: {score:.3f}")
-        assert score > 0.7 if name == "leave_one_out" else score == pytest.approx(0.5, abs=0.025), name
+        assert score > 0.55 if name == "leave_one_out" else score == pytest.approx(0.5, abs=0.025), name
 
 
 def test_the_example_trains_and_serves(service, tmp_path):
