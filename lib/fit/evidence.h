@@ -1,15 +1,18 @@
-/* What a column's counted levels say about its bearing on the target. */
+/* What a column's counted levels say about its bearing on the target. Scores are in standard errors above chance. */
 #pragma once
 
 #include "model/statistics.h"
 
 typedef struct {
-    /* The share of the target's variance that knowing the value removes, without what chance alone would give. */
-    double explained;
+    double explained;   /* the share of the target's variance that knowing the value removes, beyond chance */
+    double level_score; /* that the levels differ at all */
+    double collisions;  /* the chance that two rows have the same level */
 
-    /* For numbers: how far the target jumps between neighbouring values, as it does for codes but not quantities. */
-    double jump_score; /* in standard errors above chance */
-    double jump_share; /* of the variance between levels */
+    /* For numbers. The shares are of the variance between levels. */
+    double line_share; /* that a straight line accounts for */
+    double bend_score; /* that the levels leave that line */
+    double jump_share; /* that lies in jumps between neighbouring values, as it does for codes but not quantities */
+    double jump_score;
 } column_evidence;
 
 /* False when memory runs out. */

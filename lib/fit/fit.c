@@ -37,18 +37,13 @@ static catenc_status fit(fitting *job, catenc_output *output, const catenc_fit_r
     const selection *selected = &job->selected;
     catenc_model *model = job->model;
     CATENC_TRY(scan_and_select(job, request, output != NULL, error));
-    const source *const *sources = selected->sources;
-    if (selected->needs_another_scan) {
-        CATENC_TRY(scan_again_for(&job->scanned, selected->specs, selected->count, error));
-        sources = (const source *const *)job->scanned.of_feature;
-    }
     CATENC_TRY(model_set_feature_count(model, selected->count, error));
     for (size_t i = 0; i < selected->count; i++) {
         model->features[i].spec = selected->specs[i];
-        CATENC_TRY(feature_build(&model->features[i], model, &sources[i]->counts, NULL, error));
+        CATENC_TRY(feature_build(&model->features[i], model, &selected->sources[i]->counts, NULL, error));
     }
     CATENC_TRY(model_link(model, error));
-    return output ? cross_fit(output, &job->scanned, sources, error) : CATENC_OK;
+    return output ? cross_fit(output, &job->scanned, selected->sources, error) : CATENC_OK;
 }
 
 catenc_status catenc_fit(catenc_model **out, catenc_output *output, const catenc_fit_request *request,

@@ -32,6 +32,7 @@ static void note_number(profile *self, double value) {
     self->low = is_first || value < self->low ? value : self->low;
     self->high = is_first || value > self->high ? value : self->high;
     self->fractional |= fabs(value) < 1e18 && value != (double)(int64_t)value;
+    self->unround = self->unround || fmod(value, 5) != 0;
     const uint64_t hash = text_stable_hash((catenc_text){(const char *)&value, sizeof value});
     count_distinct(&self->numbers, hash);
     sketch(self, hash);

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t rows[KIND_MISSING + 1]; /* by numeral_kind */
     few_values numbers, texts;
     bool likenesses[FAILED_CALCULATION + 1];
+    bool unround; /* a number is no multiple of 5 */
     bool fractional, padded, respelled, huge;
     double low, high;
     example_cell ambiguous, odd;

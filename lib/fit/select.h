@@ -6,10 +6,10 @@
 typedef struct {
     feature_spec *specs; /* named */
     size_t count, capacity;
-    const source **sources;
+    const source **sources; /* with complete counts */
     size_t sources_capacity;
-    bool needs_another_scan;
 } selection;
 
-/* The specs belong to the scan's model, and the rest to the scan. `reasons` may be NULL. */
+/* Scans again if that is needed. The specs belong to the scan's model, and the rest to the scan. `reasons` may be NULL.
+ */
 catenc_status select_features(selection *out, scan *scanned, catenc_buffer *reasons, catenc_error *error);

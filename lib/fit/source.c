@@ -118,14 +118,13 @@ static catenc_status try_encoding(const source *self, labelled_batch rows, size_
 }
 
 catenc_status source_count(source *self, labelled_batch rows, catenc_error *error) {
-    const encoder *type = self->spec ? self->spec->encoder : &encoder_auto;
     rows.values.column = self->inputs[0];
     if (self->sampled)
         return profile_note_batch(self->shape, rows.values, rows.labels, error);
-    if (!type->encode && !type->splits_items)
+    if (!self->spec || (!self->spec->encoder->encode && !self->spec->encoder->splits_items))
         return count_levels(self, rows, error);
     for (size_t row = 0; row < rows.values.records->rows; row++) {
-        if (type->encode)
+        if (self->spec->encoder->encode)
             CATENC_TRY(try_encoding(self, rows, row, error));
         else if (rows.labels[row].weight > 0)
             CATENC_TRY(count_items(self, rows, row, error));

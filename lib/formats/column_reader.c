@@ -43,7 +43,7 @@ static bool decode_signed(field *out, uint64_t bits, size_t size, arena *scratch
 }
 
 static double half_value(uint64_t bits) {
-    const int exponent = bits >> 10 & 31;
+    const int exponent = (int)(bits >> 10 & 31);
     const double fraction = (double)(bits & 1023);
     const double special = fraction == 0 ? INFINITY : NAN;
     const double size = exponent == 31 ? special : ldexp(exponent ? fraction + 1024 : 2 * fraction, exponent - 25);

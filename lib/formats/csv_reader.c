@@ -107,12 +107,11 @@ static bool keeps_empty_row(csv_reader *reader) {
 }
 
 static catenc_status finish(csv_reader *reader, catenc_error *error) {
-    const bool fitting = reader->base.bound.request.fitting;
     const csv_position last = reader->last;
     reader->ended = true;
     reader->last.at = NULL;
     bool is_total = false;
-    TRY_MEMORY(!fitting || !last.at || csv_check_total_row(&is_total, &reader->layout, last), error);
+    TRY_MEMORY(!last.at || csv_check_total_row(&is_total, &reader->layout, last), error);
     if (is_total)
         return CATENC_FAIL(error, CATENC_INVALID_CSV, "Line %" PRIu64 " is a row of totals, not a record: remove it.",
                            last.line);

@@ -45,6 +45,15 @@ void *reader_new(catenc_reader **out, const reader_type *type, size_t size, cons
     return reader;
 }
 
+/* JSON below a comment or a code fence would otherwise be refused as odd CSV. */
+static bool is_json_below_a_note(json_cursor cursor) {
+    const char *line_end = memchr(cursor.at, '\n', (size_t)(cursor.end - cursor.at));
+    if (!line_end || (*cursor.at != '/' && *cursor.at != '`'))
+        return false;
+    cursor.at = line_end;
+    return json_peek(&cursor) == '{' || json_peek(&cursor) == '[';
+}
+
 typedef catenc_status reader_opener(catenc_reader **out, const catenc_input *input, catenc_error *error);
 
 static catenc_status open_by_syntax(catenc_reader **out, const catenc_input *input, reader_opener *open_json,
@@ -55,6 +64,8 @@ static catenc_status open_by_syntax(catenc_reader **out, const catenc_input *inp
     if (first == -1)
         return CATENC_FAIL(error, CATENC_NO_RECORDS, "The body is empty: send records as JSON or CSV.");
     const bool looks_like_json = first == '{' || first == '[';
+    if (!looks_like_json && is_json_below_a_note(cursor))
+        return JSON_FAIL(error, &cursor, cursor.at, "remove the comment or code fence");
     const bool is_json = input->syntax == CATENC_SYNTAX_GUESS ? looks_like_json : input->syntax == CATENC_SYNTAX_JSON;
     return is_json ? open_json(out, input, error) : csv_reader_open(out, input, error);
 }

@@ -151,7 +151,8 @@ static bool has_sound_levels(const feature *self) {
     const bool missing_is_uncoded = self->missing_level != DICT_NONE && self->missing_level >= self->level_count;
     const bool has_grouped = size - missing_is_uncoded > self->level_count || self->other_level != DICT_NONE;
     const bool may_group = self->spec.options[SHARED_MIN_COUNT].set || self->spec.options[SHARED_MAX_LEVELS].set;
-    return (!has_grouped || (may_group && self->other_level < self->level_count)) && (size == 0 || !self->spec.encoder->encode);
+    return (!has_grouped || (may_group && self->other_level < self->level_count)) &&
+           (size == 0 || !self->spec.encoder->encode);
 }
 
 static catenc_status read_feature(feature *self, json_cursor *cursor, const cJSON *stated, loading *job) {

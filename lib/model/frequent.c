@@ -43,13 +43,7 @@ static void add(frequent_values *values, uint32_t hash, catenc_text text, uint64
 }
 
 void frequent_add(frequent_values *values, catenc_text key) {
-    const uint32_t hash = (uint32_t)text_stable_hash(key);
-    if (key.length > FREQUENT_TEXT_BYTES) {
-        key.length = FREQUENT_TEXT_BYTES;
-        while ((key.data[key.length] & 0xC0) == 0x80)
-            key.length--;
-    }
-    add(values, hash, key, 1);
+    add(values, (uint32_t)text_stable_hash(key), catenc_text_cut(key, FREQUENT_TEXT_BYTES), 1);
 }
 
 void frequent_merge(frequent_values *into, const frequent_values *from) {

@@ -117,7 +117,7 @@ static bool read_row(double *out, const cJSON *item, size_t width) {
     if (width == 0 || list_length(item) != width)
         return false;
     item = list_start(item);
-    for (size_t i = 0; i < width; i++, item = item->next)
+    for (size_t i = 0; item && i < width; i++, item = item->next)
         if (!json_to_number(&out[i], item))
             return false;
     return true;

@@ -16,7 +16,7 @@ async function headerNames(file, charset) {
  * @type {(column: string, reason: string, suggested: object[], encoders: string[]) => {cells: Array, features: () => object[]}}
  */
 function columnChoice(column, reason, suggested, encoders) {
-  const summary = suggested.map((feature) => feature.encoder).join(" + ") || LEAVE_OUT;
+  const summary = suggested.map((feature) => (feature.cross ? "cross" : feature.encoder)).join(" + ") || LEAVE_OUT;
   const choices = [...encoders, LEAVE_OUT];
   const encoder = select({ ariaLabel: `Encoder for ${column}` }, ["", ...choices], [`${summary} (suggested)`, ...choices]);
   const options = element("input", { ariaLabel: `Options for ${column}`, placeholder: '{"min_count": 10}' });
@@ -110,7 +110,7 @@ export async function fitPage(onFitted) {
     const call = { ...upload, path: withQuery("v1/suggest", settings) };
     const { features, reasons } = await send(call);
     const choices = reasons.map(({ column, reason }) =>
-      columnChoice(column, reason, features.filter((feature) => feature.column === column), encoders),
+      columnChoice(column, reason, features.filter((feature) => (feature.column ?? feature.cross[0]) === column), encoders),
     );
     return [curlBox(asCurl(call)), section("Suggestions", fitForm(upload, settings, choices, onFitted))];
   };

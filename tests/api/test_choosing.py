@@ -47,7 +47,7 @@ def test_suggest(service, new, count):
     assert list(reasons) == list(body["records"][0])[:-1]
     assert not {"row", "token", "country", "y"} & set(chosen)
     assert chosen["age"] == chosen["income"] == chosen["score"] == ["passthrough"]
-    assert chosen["store"] == chosen["city"] == ["target", "frequency"]
+    assert (chosen["store"], chosen["city"]) == (["target", "frequency"], ["target"])
     assert "onehot" in chosen["size"]
     assert [name for name in reasons if "ordered" in reasons[name]] == ["size"]
     assert [name for name in reasons if "leak" in reasons[name]] == ["outcome"]
@@ -121,3 +121,18 @@ def test_a_fit_that_would_encode_nothing(new):
     new().try_fit(column([1, 5, 5])).error(422, "invalid_value", "categorical")
     new().try_fit(column("aaa")).error(422, "invalid_value", "constant")
     assert new().fit(column([1, 5, 5]), categorical="*").description["columns"] == ["c_1", "c_5"]
+
+
+@pytest.mark.parametrize("interact", [True, False])
+def test_columns_are_crossed_only_if_they_say_more_together(service, new, interact):
+    rng, records = random.Random(1), []
+    for _ in range(20_000):
+        a, b = rng.randrange(20), rng.randrange(20)
+        risk = 0.1 + a % 2 * 0.2 + b % 2 * 0.2 + (0.4 * ((a * 7 + b * 3) % 5 < 2) if interact else 0)
+        records.append({"a": f"a{a}", "b": f"b{b}", "y": int(rng.random() < risk)})
+    features = service.post("/v1/suggest?target=y", records).ok().json()["features"]
+    assert [each["cross"] for each in features if "cross" in each] == [["a", "b"]] * interact
+    assert (
+        new().fit(records, target="y").description["fingerprint"]
+        == new().fit(records, *features, target="y").description["fingerprint"]
+    )

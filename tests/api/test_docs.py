@@ -8,7 +8,15 @@ import pytest
 
 from service import BINARY, ROOT, Service
 
-PAGES = ["README.md", "server/API.md", "server/RECORDS.md", "lib/encoders/README.md", "lib/README.md", "docker/README.md", "tests/bench/README.md"]
+PAGES = [
+    "README.md",
+    "server/API.md",
+    "server/RECORDS.md",
+    "lib/encoders/README.md",
+    "lib/README.md",
+    "docker/README.md",
+    "tests/bench/README.md",
+]
 
 
 def read(page):
@@ -21,9 +29,15 @@ def test_examples_give_what_the_page_shows(page):
     script = "".join(block for block in re.findall(r"```sh\n(.*?)```", read(page), re.S) if "curl " in block)
     script = re.sub(r"^# (\{.*)$", r"echo 'expect \1'", script, flags=re.M)
     with Service() as service:
-        script = 'curl() { command curl -sS "$@"; echo; }\n' + script.replace("localhost:8080", f"127.0.0.1:{service.port}")
+        script = 'curl() { command curl -sS "$@"; echo; }\n' + script.replace(
+            "localhost:8080", f"127.0.0.1:{service.port}"
+        )
         lines = [line for line in subprocess.check_output(["bash", "-ec", script], text=True).splitlines() if line]
-    checks = [(json.loads(reply), json.loads(shown[7:])) for reply, shown in zip(lines, lines[1:]) if shown.startswith("expect ")]
+    checks = [
+        (json.loads(reply), json.loads(shown[7:]))
+        for reply, shown in zip(lines, lines[1:])
+        if shown.startswith("expect ")
+    ]
     assert checks
     for reply, shown in checks:
         assert {key: reply.get(key) for key in shown} == shown, reply

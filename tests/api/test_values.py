@@ -73,6 +73,7 @@ def test_an_object_is_an_envelope_only_if_it_holds_records(new):
         ('[{"size":1},{"size":1,"colour":"red"}]', 422, "missing_column", {"record": 1, "column": "color"}),
         ('{"columns":["size"],"data":[[1]]}', 422, "missing_column", {"column": "color"}),
         ("", 422, "no_records", {}),
+        ('// note\n{"color":"red"}', 400, "invalid_json", {}),
         pytest.param("[" * 5000 + "]" * 5000, 400, "invalid_json", {}, id="deep"),
     ],
 )

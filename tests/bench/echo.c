@@ -25,10 +25,12 @@ static enum MHD_Result on_request(void *unused, struct MHD_Connection *connectio
 int main(int argument_count, char **arguments) {
     if (argument_count != 3)
         return 2;
-    struct sockaddr_in address = {AF_INET, htons((uint16_t)strtoul(arguments[1], NULL, 10)), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {AF_INET, htons((uint16_t)strtoul(arguments[1], NULL, 10)),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
     reply_length = strtoul(arguments[2], NULL, 10);
     reply = calloc(reply_length, 1);
-    if (!reply || !MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD, 0, NULL, NULL, on_request, NULL, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_END))
+    if (!reply || !MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD, 0, NULL, NULL, on_request, NULL, MHD_OPTION_SOCK_ADDR,
+                                    &address, MHD_OPTION_END))
         return 1;
     return pause();
 }

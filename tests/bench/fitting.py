@@ -42,7 +42,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 def fit() -> None:
     workload = Workload()
-    frame, columns = workload.rows(1_000_000, np.random.default_rng(0)), [c for each in workload.levels.values() for c in each]
+    frame, columns = (
+        workload.rows(1_000_000, np.random.default_rng(0)),
+        [c for each in workload.levels.values() for c in each],
+    )
     path = "/v1/models/m/fit?" + urlencode({"target": TARGET, "features": json.dumps(workload.features)})
     print_head("A million rows", "catenc", "Polars", "Speed ratio", "Memory ratio")
     with tempfile.TemporaryDirectory() as folder:
@@ -51,12 +54,28 @@ def fit() -> None:
             for _ in range(ROUNDS):
                 os.sync()
                 command = [*SERVER_CORE, sys.executable, HERE / "polars_fit.py", file, TARGET, *columns]
-                theirs = list(map(float, subprocess.check_output(command, env=os.environ | {"POLARS_MAX_THREADS": "1"}).split()))
+                theirs = list(
+                    map(float, subprocess.check_output(command, env=os.environ | {"POLARS_MAX_THREADS": "1"}).split())
+                )
                 with Service(prefix=SERVER_CORE) as service:
-                    rounds.append([seconds(lambda f=file, s=service: upload(s, path, f).wait()), service.megabytes("VmHWM"), *theirs[:2]])
-                    assert [each["level_count"] for each in service.get("/v1/models/m").json()["features"]][: len(columns)] == theirs[2:]
+                    rounds.append(
+                        [
+                            seconds(lambda f=file, s=service: upload(s, path, f).wait()),
+                            service.megabytes("VmHWM"),
+                            *theirs[:2],
+                        ]
+                    )
+                    assert [each["level_count"] for each in service.get("/v1/models/m").json()["features"]][
+                        : len(columns)
+                    ] == theirs[2:]
             ours, our_memory, polars, polars_memory = map(statistics.median, zip(*rounds))
-            print_row(f"{file.suffix[1:]}, {file.stat().st_size / 1e6:.0f} MB", f"{ours:.2f} s, {our_memory:.0f} MB", f"{polars:.2f} s, {polars_memory:.0f} MB", f"{polars / ours:.2f}", f"{our_memory / polars_memory:.2f}")
+            print_row(
+                f"{file.suffix[1:]}, {file.stat().st_size / 1e6:.0f} MB",
+                f"{ours:.2f} s, {our_memory:.0f} MB",
+                f"{polars:.2f} s, {polars_memory:.0f} MB",
+                f"{polars / ours:.2f}",
+                f"{our_memory / polars_memory:.2f}",
+            )
 
 
 def watch(service: Service, path: str, file: Path) -> tuple[float, float, float]:
@@ -72,7 +91,14 @@ def watch(service: Service, path: str, file: Path) -> tuple[float, float, float]
 
 def large() -> None:
     workload = Workload({"target": {f"column{i}": 1000 for i in range(8)}})
-    frame, jobs = workload.rows(100_000, np.random.default_rng(0)), ["fit", "fit_transform", *(f"transform?format={name}" for name in ("split", "records", "csv", "sparse", "npy"))]
+    frame, jobs = (
+        workload.rows(100_000, np.random.default_rng(0)),
+        [
+            "fit",
+            "fit_transform",
+            *(f"transform?format={name}" for name in ("split", "records", "csv", "sparse", "npy")),
+        ],
+    )
     columns, slowest = {}, 0.0
     with tempfile.TemporaryDirectory() as folder, Service("--max-body", "16G", prefix=SERVER_CORE) as service:
         service.post("/v1/models/small/fit", [{"c": "a"}, {"c": "b"}]).ok()
@@ -84,9 +110,14 @@ def large() -> None:
                     while out.tell() < size * 1e6 - len(rows) / 2:
                         out.write(rows)
                 os.sync()
-                paths = [f"/v1/models/{suffix}{size}/{job}" + (f"?target={TARGET}" if job.startswith("fit") else "") for job in jobs]
+                paths = [
+                    f"/v1/models/{suffix}{size}/{job}" + (f"?target={TARGET}" if job.startswith("fit") else "")
+                    for job in jobs
+                ]
                 figures = [watch(service, path, file) for path in paths]
-                columns[f"{suffix}, {file.stat().st_size / 1e6:,.0f} MB"] = [f"{took:.1f} s, {memory:.0f} MB" for took, memory, _ in figures]
+                columns[f"{suffix}, {file.stat().st_size / 1e6:,.0f} MB"] = [
+                    f"{took:.1f} s, {memory:.0f} MB" for took, memory, _ in figures
+                ]
                 slowest = max(slowest, *(each[2] for each in figures))
     print_head("Job", *columns)
     for row in zip(jobs, *columns.values()):
@@ -97,14 +128,18 @@ def large() -> None:
 def loading() -> None:
     print_head("Job", "Time", "Peak memory")
     with Service(prefix=SERVER_CORE) as service:
-        body = "c,y\n" + "".join(f"user-{i * 2654435761 % 2**32:x},{int(i % 7 < j)}\n" for i in range(10**6) for j in range(1, 2 + i % 3))
+        body = "c,y\n" + "".join(
+            f"user-{i * 2654435761 % 2**32:x},{int(i % 7 < j)}\n" for i in range(10**6) for j in range(1, 2 + i % 3)
+        )
         service.post("/v1/models/big/fit?target=y&encoder=target", body).ok()
         service.post("/v1/models/small/fit", [{"c": "a"}, {"c": "b"}]).ok()
         for i in range(1000):
             shutil.copytree(service.data_dir / "small", service.data_dir / f"copy{i}")
         service.stop()
         took = seconds(lambda: (service.start(), service.get("/readyz").ok()))
-        print_row("Start to ready, with 1,000 stored models", f"{took * 1000:.0f} ms", f"{service.megabytes('VmHWM'):.0f} MB")
+        print_row(
+            "Start to ready, with 1,000 stored models", f"{took * 1000:.0f} ms", f"{service.megabytes('VmHWM'):.0f} MB"
+        )
         took = seconds(lambda: service.post("/v1/models/big/transform", {"c": "a"}).ok())
         print_row("First transform with a million levels", f"{took:.2f} s", f"{service.megabytes('VmHWM'):.0f} MB")
 
@@ -112,7 +147,10 @@ def loading() -> None:
 def routes() -> None:
     workload = Workload()
     frame = workload.rows(100_000, np.random.default_rng(0))
-    body, query = frame.to_csv(index=False).encode(), "?" + urlencode({"target": TARGET, "features": json.dumps(workload.features)})
+    body, query = (
+        frame.to_csv(index=False).encode(),
+        "?" + urlencode({"target": TARGET, "features": json.dumps(workload.features)}),
+    )
     print_head("Route, on 100,000 rows of CSV or their model", "Time")
     with Service(prefix=SERVER_CORE) as service:
 
@@ -136,7 +174,12 @@ def routes() -> None:
         timed("delete", "DELETE", "/v1/models/a")
         for encoder in service.get("/v1/encoders").json()["encoders"]:
             name = encoder["name"]
-            extra = {"ordinal": {"levels": sorted(set(frame.browser))}, "lookup": {"mapping": {frame.browser[0]: 1}}}.get(name, {})
+            extra = {
+                "ordinal": {"levels": sorted(set(frame.browser))},
+                "lookup": {"mapping": {frame.browser[0]: 1}},
+            }.get(name, {})
             features = [{"column": "price" if name == "passthrough" else "browser", "encoder": name, **extra}]
-            service.post(f"/v1/models/{name}/fit?" + urlencode({"target": TARGET, "features": json.dumps(features)}), body).ok()
+            service.post(
+                f"/v1/models/{name}/fit?" + urlencode({"target": TARGET, "features": json.dumps(features)}), body
+            ).ok()
             timed(f"transform one column with {name}", "POST", f"/v1/models/{name}/transform", body)

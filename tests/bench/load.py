@@ -47,7 +47,9 @@ class Speed:
 
 @contextlib.contextmanager
 def server(command: Sequence, port: int, folder: Path, **env: str) -> Iterator[Client]:
-    process = subprocess.Popen([*SERVER_CORE, *command], cwd=folder, env=os.environ | env, stdout=subprocess.DEVNULL, start_new_session=True)
+    process = subprocess.Popen(
+        [*SERVER_CORE, *command], cwd=folder, env=os.environ | env, stdout=subprocess.DEVNULL, start_new_session=True
+    )
 
     def answers() -> bool:
         with contextlib.suppress(ConnectionError):
@@ -73,8 +75,22 @@ def peer(name: str, folder: Path) -> contextlib.AbstractContextManager[Client]:
 def run_wrk(traffic: Traffic, file: Path, records: int) -> Speed:
     connections = 8 if len(traffic.bodies[0]) < 250_000 else 2
     url = f"http://127.0.0.1:{traffic.client.port}"
-    command = ["wrk", "-t1", f"-c{connections}", f"-d{SECONDS}s", "--timeout", "60s", "-s", HERE / "post.lua", url, "--", file]
-    requests, p99, failed = map(float, subprocess.check_output([*LOAD_CORE, *command], text=True).splitlines()[-1].split())
+    command = [
+        "wrk",
+        "-t1",
+        f"-c{connections}",
+        f"-d{SECONDS}s",
+        "--timeout",
+        "60s",
+        "-s",
+        HERE / "post.lua",
+        url,
+        "--",
+        file,
+    ]
+    requests, p99, failed = map(
+        float, subprocess.check_output([*LOAD_CORE, *command], text=True).splitlines()[-1].split()
+    )
     assert not failed, f"{failed} requests failed"
     traffic.first_reply()  # lets queued work drain
     return Speed(requests * records, p99)
@@ -86,8 +102,13 @@ def race(contestants: dict[str, Traffic], records: int, folder: Path) -> dict[st
     for name, traffic in contestants.items():
         traffic.write(files[name])
     os.sync()
-    rounds = [{name: run_wrk(traffic, files[name], records) for name, traffic in contestants.items()} for _ in range(ROUNDS)]
-    return {name: Speed(statistics.median(r[name].rate for r in rounds), statistics.median(r[name].p99 for r in rounds)) for name in contestants}
+    rounds = [
+        {name: run_wrk(traffic, files[name], records) for name, traffic in contestants.items()} for _ in range(ROUNDS)
+    ]
+    return {
+        name: Speed(statistics.median(r[name].rate for r in rounds), statistics.median(r[name].p99 for r in rounds))
+        for name in contestants
+    }
 
 
 def print_row(*cells: object) -> None:

@@ -18,7 +18,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, TargetEncoder
 
@@ -49,7 +49,10 @@ def with_catenc(service: Service, split: Split, missing: str) -> Encoded:
 def with_peer(make: Callable, split: Split, missing: str, codes: list[str]) -> Encoded:
     train, target, test = split
     numbers = pd.concat([train, test]).replace(["", missing], np.nan)
-    numbers = pd.DataFrame({name: values for name in numbers if name not in codes and (values := as_numbers(numbers[name])) is not None}, index=numbers.index)
+    numbers = pd.DataFrame(
+        {name: values for name in numbers if name not in codes and (values := as_numbers(numbers[name])) is not None},
+        index=numbers.index,
+    )
     texts, encoder = [name for name in train if name not in numbers], make()
     encoded = encoder.fit_transform(train[texts].astype(object), target), encoder.transform(test[texts].astype(object))
     return np.c_[encoded[0], numbers.loc[train.index]], np.c_[encoded[1], numbers.loc[test.index]]
@@ -68,15 +71,21 @@ def score_table(service: Service, table: str, arguments: argparse.Namespace) -> 
     target = frame.pop(target_name)
     target = (target == max(target)).astype(int)
     codes, scores = list(frame) if codes == "*" else codes.split(","), []
-    for inside, outside in StratifiedKFold(arguments.folds).split(frame, target):
+    for inside, outside in RepeatedStratifiedKFold(
+        n_splits=arguments.folds, n_repeats=arguments.repeats, random_state=0
+    ).split(frame, target):
         split = frame.iloc[inside], target.iloc[inside], frame.iloc[outside]
         encoded = {"auto": with_catenc(service, split, arguments.missing)}
         encoded |= {name: with_peer(PEERS[name], split, arguments.missing, codes) for name in arguments.peers}
-        scores.append({
-            (learner, name): roc_auc_score(target.iloc[outside], make().fit(train, split[1]).predict_proba(test)[:, 1])
-            for learner, make in LEARNERS.items()
-            for name, (train, test) in encoded.items()
-        })
+        scores.append(
+            {
+                (learner, name): roc_auc_score(
+                    target.iloc[outside], make().fit(train, split[1]).predict_proba(test)[:, 1]
+                )
+                for learner, make in LEARNERS.items()
+                for name, (train, test) in encoded.items()
+            }
+        )
     return pd.DataFrame(scores).mean().rename(Path(file).stem)
 
 
@@ -84,6 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", metavar="FILE:TARGET[:CODES]", help="the target must have two classes")
     parser.add_argument("--folds", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--missing", default="?", help="a text that means missing")
     parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=PEERS)
     arguments = parser.parse_args()

@@ -33,7 +33,9 @@ def fit_tables(train: pd.DataFrame, features: list[dict[str, str]]) -> Model:
             continue
         statistics = train.groupby(column)[TARGET].agg(["size", "sum"]).sort_index()
         rows, fill = level_rows(encoder, statistics, float(train[TARGET].mean()))
-        model["tables"].append({**feature, "rows": dict(zip(statistics.index, rows.tolist())), "unknown": [fill] * rows.shape[1]})
+        model["tables"].append(
+            {**feature, "rows": dict(zip(statistics.index, rows.tolist())), "unknown": [fill] * rows.shape[1]}
+        )
         suffixes = statistics.index if encoder == "onehot" else range(rows.shape[1])
         model["columns"] += [f"{column}_{suffix}" for suffix in suffixes] if rows.shape[1] > 1 else [column]
     model["columns"] += model["numbers"]
@@ -42,6 +44,7 @@ def fit_tables(train: pd.DataFrame, features: list[dict[str, str]]) -> Model:
 
 def expected_rows(model: Model, records: Records) -> list[list[float]]:
     return [
-        [value for table in model["tables"] for value in table["rows"].get(record[table["column"]], table["unknown"])] + [record[column] for column in model["numbers"]]
+        [value for table in model["tables"] for value in table["rows"].get(record[table["column"]], table["unknown"])]
+        + [record[column] for column in model["numbers"]]
         for record in records
     ]

@@ -27,7 +27,9 @@ class Arena:
         rng = np.random.default_rng(0)
         train = workload.rows(workload.training_rows, rng)
         self.stack, self.workload = stack, workload
-        self.records = workload.rows(workload.serving_rows, rng, workload.unknown_share).drop(columns=TARGET).to_dict("records")
+        self.records = (
+            workload.rows(workload.serving_rows, rng, workload.unknown_share).drop(columns=TARGET).to_dict("records")
+        )
         self.model = fit_tables(train, workload.features)
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (self.folder / "model.json").write_bytes(orjson.dumps(self.model))
@@ -35,7 +37,11 @@ class Arena:
         train.to_parquet(self.folder / "train.parquet")
         self.peers = {name: stack.enter_context(peer(name, self.folder)) for name in peers}
         self.catenc = stack.enter_context(Service("--default-model", "bench", prefix=SERVER_CORE))
-        body = b'{"features":%s,"target":"%s","records":%s}' % (orjson.dumps(workload.features), TARGET.encode(), train.to_json(orient="records").encode())
+        body = b'{"features":%s,"target":"%s","records":%s}' % (
+            orjson.dumps(workload.features),
+            TARGET.encode(),
+            train.to_json(orient="records").encode(),
+        )
         self.catenc.post("/v1/models/bench/fit", body).ok()
 
     def batches(self, size: int) -> list[Records]:
@@ -44,7 +50,9 @@ class Arena:
     def check(self, name: str, rows: object, size: int) -> None:
         if name != "category_encoders":  # it orders levels by appearance
             expected = expected_rows(self.model, self.records[:size])
-            np.testing.assert_allclose(np.reshape(rows, np.shape(expected)), expected, rtol=1e-6 if name == "onnx" else 1e-12, err_msg=name)
+            np.testing.assert_allclose(
+                np.reshape(rows, np.shape(expected)), expected, rtol=1e-6 if name == "onnx" else 1e-12, err_msg=name
+            )
 
     def json_traffic(self, size: int) -> dict[str, Traffic]:
         bodies = list(map(self.workload.render, self.batches(size)))
@@ -70,7 +78,9 @@ def batches() -> None:
         for size in 1, 100, 10_000:
             contestants, port = running.json_traffic(size), free_port()
             command = [ROOT / "build/echo", str(port), str(len(contestants["catenc"].first_reply().body))]
-            contestants["echo"] = Traffic(running.stack.enter_context(server(command, port, running.folder)), contestants["catenc"].bodies)
+            contestants["echo"] = Traffic(
+                running.stack.enter_context(server(command, port, running.folder)), contestants["catenc"].bodies
+            )
             speeds = race(contestants, size, running.folder)
             ratio = speeds["catenc"].rate / speeds[running.best_peer(speeds)].rate
             print_row(f"{size:,}", *(speeds[name] for name in ["catenc", *peers, "echo"]), f"{ratio:.2f}")
@@ -83,7 +93,13 @@ def shapes() -> None:
             for size in 100, workload.serving_rows // 4:
                 speeds = race(running.json_traffic(size), size, running.folder)
                 best = running.best_peer(speeds)
-                print_row(shape, f"{size:,}", speeds["catenc"], f"{best} {speeds[best]}", f"{speeds['catenc'].rate / speeds[best].rate:.2f}")
+                print_row(
+                    shape,
+                    f"{size:,}",
+                    speeds["catenc"],
+                    f"{best} {speeds[best]}",
+                    f"{speeds['catenc'].rate / speeds[best].rate:.2f}",
+                )
 
 
 def as_csv(records: Records) -> bytes:
@@ -95,12 +111,21 @@ def as_split(records: Records) -> bytes:
 
 
 def tensor_columns(records: Records) -> dict[str, tuple[str, list]]:
-    return {name: ("BYTES" if isinstance(first, str) else "FP64", [r[name] for r in records]) for name, first in records[0].items()}
+    return {
+        name: ("BYTES" if isinstance(first, str) else "FP64", [r[name] for r in records])
+        for name, first in records[0].items()
+    }
 
 
 def as_json_tensors(records: Records) -> bytes:
     columns = tensor_columns(records).items()
-    return orjson.dumps({"inputs": [{"name": name, "datatype": kind, "shape": [len(data)], "data": data} for name, (kind, data) in columns]})
+    return orjson.dumps(
+        {
+            "inputs": [
+                {"name": name, "datatype": kind, "shape": [len(data)], "data": data} for name, (kind, data) in columns
+            ]
+        }
+    )
 
 
 def as_binary_tensors(records: Records) -> bytes:
@@ -129,16 +154,40 @@ TENSOR_HEADER, INFER = 1400, "/v2/models/bench/infer"
 INTERFACES: dict[str, tuple[Callable[[Records], bytes], str, dict[str, str], Callable[[Reply], object]]] = {
     "JSON lines, split": (lambda records: b"\n".join(map(orjson.dumps, records)), TRANSFORM, {}, from_split),
     "JSON rows, split": (as_split, TRANSFORM, {}, from_split),
-    "JSON, records": (orjson.dumps, TRANSFORM + "?format=records", {}, lambda reply: pd.DataFrame(reply.json()["records"])),
+    "JSON, records": (
+        orjson.dumps,
+        TRANSFORM + "?format=records",
+        {},
+        lambda reply: pd.DataFrame(reply.json()["records"]),
+    ),
     "JSON, sparse": (orjson.dumps, TRANSFORM + "?format=sparse", {}, from_sparse),
     "JSON, npy": (orjson.dumps, TRANSFORM + "?format=npy", {}, from_npy),
-    "CSV, CSV": (as_csv, TRANSFORM + "?format=csv", {}, lambda reply: pd.read_csv(io.BytesIO(reply.body), float_precision="round_trip")),
+    "CSV, CSV": (
+        as_csv,
+        TRANSFORM + "?format=csv",
+        {},
+        lambda reply: pd.read_csv(io.BytesIO(reply.body), float_precision="round_trip"),
+    ),
     "CSV, npy": (as_csv, TRANSFORM + "?format=npy", {}, from_npy),
-    "gzip CSV, npy": (lambda records: gzip.compress(as_csv(records)), TRANSFORM + "?format=npy", {"Content-Encoding": "gzip"}, from_npy),
-    "MLflow": (lambda records: orjson.dumps({"dataframe_records": records}), "/invocations", {}, lambda reply: reply.json()["predictions"]),
+    "gzip CSV, npy": (
+        lambda records: gzip.compress(as_csv(records)),
+        TRANSFORM + "?format=npy",
+        {"Content-Encoding": "gzip"},
+        from_npy,
+    ),
+    "MLflow": (
+        lambda records: orjson.dumps({"dataframe_records": records}),
+        "/invocations",
+        {},
+        lambda reply: reply.json()["predictions"],
+    ),
     "JSON tensors": (as_json_tensors, INFER, {}, lambda reply: reply.json()["outputs"][0]["data"]),
-    "binary tensors": (as_binary_tensors, INFER, {"Inference-Header-Content-Length": str(TENSOR_HEADER)},
-                       lambda reply: np.frombuffer(reply.body[int(reply.headers["Inference-Header-Content-Length"]) :])),
+    "binary tensors": (
+        as_binary_tensors,
+        INFER,
+        {"Inference-Header-Content-Length": str(TENSOR_HEADER)},
+        lambda reply: np.frombuffer(reply.body[int(reply.headers["Inference-Header-Content-Length"]) :]),
+    ),
 }
 
 
@@ -152,7 +201,10 @@ def interfaces() -> None:
                 running.check(name, read(contestants[name].first_reply()), size)
             speeds = race(contestants, size, running.folder)
             best = speeds[running.best_peer(speeds)].rate
-            columns += [[speeds[name] for name in INTERFACES], [f"{speeds[name].rate / best:.2f}" for name in INTERFACES]]
+            columns += [
+                [speeds[name] for name in INTERFACES],
+                [f"{speeds[name].rate / best:.2f}" for name in INTERFACES],
+            ]
     print_head("In, out", "100 a request", "Ratio", "10,000 a request", "Ratio")
     for row in zip(INTERFACES, *columns):
         print_row(*row)

@@ -24,7 +24,9 @@ def short_name(column: str, level: int) -> str:
 
 
 def long_name(column: str, level: int) -> str:
-    return ("東京都千代田区丸の内の商品カテゴリー" if len(column) % 2 else "서울특별시 강남구 테헤란로 상품 분류 ") + str(level)
+    return (
+        "東京都千代田区丸の内の商品カテゴリー" if len(column) % 2 else "서울특별시 강남구 테헤란로 상품 분류 "
+    ) + str(level)
 
 
 def compact(records: Records) -> bytes:
@@ -75,13 +77,24 @@ class Workload:
 
 SHAPES = {
     "3 columns": Workload({"onehot": {"device": 3}, "m_estimate": {"zip": 30000}}, ("price",)),
-    "500 columns": Workload({"m_estimate": {f"c{i}": 50 for i in range(450)}}, tuple(f"n{i}" for i in range(50)), training_rows=5000, serving_rows=2000),
+    "500 columns": Workload(
+        {"m_estimate": {f"c{i}": 50 for i in range(450)}},
+        tuple(f"n{i}" for i in range(50)),
+        training_rows=5000,
+        serving_rows=2000,
+    ),
     "Japanese and Korean": Workload(name=long_name),
-    "full-precision floats": Workload({"onehot": {"device": 3}, "label": {"country": 200}}, tuple(f"n{i}" for i in range(12)), None),
+    "full-precision floats": Workload(
+        {"onehot": {"device": 3}, "label": {"country": 200}}, tuple(f"n{i}" for i in range(12)), None
+    ),
     "shuffled keys": Workload(render=shuffled),
     "pretty-printed": Workload(render=pretty),
     "half unknown": Workload(unknown_share=0.5),
-    "a million levels": Workload({"m_estimate": {"user": 1_200_000}, "label": {"country": 200}}, skew=0, training_rows=2_200_000),
+    "a million levels": Workload(
+        {"m_estimate": {"user": 1_200_000}, "label": {"country": 200}}, skew=0, training_rows=2_200_000
+    ),
     "wide one-hot": Workload({"onehot": {"country": 200, "browser": 40}}),
-    "contrasts and digits": Workload({"helmert": {"weekday": 7, "channel": 8}, "binary": {"country": 200, "city": 5000}}),
+    "contrasts and digits": Workload(
+        {"helmert": {"weekday": 7, "channel": 8}, "binary": {"country": 200, "city": 5000}}
+    ),
 }

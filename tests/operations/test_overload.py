@@ -78,7 +78,7 @@ def test_past_the_queue_a_fit_gets_503_and_transforms_go_on(new):
 
 
 def test_a_fit_that_must_wait_for_memory_gets_503(new):
-    with Service("--max-memory", "24M") as service, ThreadPoolExecutor(1) as threads:
+    with Service("--max-memory", "15M") as service, ThreadPoolExecutor(1) as threads:
         first, second, body = (
             new(service).fit(column("a"), feature("count")),
             new(service),
@@ -88,9 +88,9 @@ def test_a_fit_that_must_wait_for_memory_gets_503(new):
             fcntl.flock(lock, fcntl.LOCK_EX)
             held = threads.submit(first.post, "/fit?encoder=count&new_version=true", body)
             wait_until(lambda: re.search(f"-> FLOCK.* {service.process.pid} ", Path("/proc/locks").read_text()))
-            second.post("/fit?encoder=count", body.replace("v", "v" * 30)).error(503, "busy", "--max-memory")
+            second.post("/fit?encoder=count", body).error(503, "busy", "--max-memory")
         held.result().ok()
-        second.post("/fit?encoder=count", body.replace("v", "v" * 30)).ok()
+        second.post("/fit?encoder=count", body).ok()
 
 
 def test_memory_is_flat_over_a_million_requests(new, tmp_path):

@@ -14,7 +14,16 @@ typedef struct {
 #define CATENC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The two arguments of "%.*s", cut so that a long value cannot crowd out the rest of a message. */
-#define CATENC_SHOW(text) (int)((text).length < 80 ? (text).length : 80), (text).data
+#define CATENC_SHOW(text) (int)catenc_text_cut(text, 80).length, (text).data
+
+/* At most `length` bytes, ending between two characters. */
+static inline catenc_text catenc_text_cut(catenc_text text, size_t length) {
+    if (text.length <= length)
+        return text;
+    while (length > 0 && (text.data[length] & 0xC0) == 0x80)
+        length--;
+    return (catenc_text){text.data, length};
+}
 
 static inline catenc_text catenc_text_of(const char *string) {
     return (catenc_text){string, strlen(string)};
