@@ -53,7 +53,7 @@ class Container:
         return [*self.buildah.command, "run", *options, self.name, "--", *words]
 
     @contextlib.contextmanager
-    def serving(self, volume, **env):
+    def serving(self, volume=None, **env):
         client = Client(free_port(), {"Authorization": "Bearer key"})
         env |= {"CATENC_HOST": "127.0.0.1", "CATENC_PORT": client.port}
         process = subprocess.Popen(
@@ -80,13 +80,14 @@ def server_pid(port):
 def test_fit_restart_and_transform_as_non_root(buildah, tmp_path):
     container, record = Container(buildah), {"c": "東京"}
     os.chown(tmp_path, 10001, 0)
-    with container.serving(f"{tmp_path}:/data", CATENC_API_KEY="key") as client:
+    with container.serving(CATENC_API_KEY="key") as client:
         body = "c\n東京\n大阪\n".encode("cp932")
         client.post("/v1/models/m/fit", body, {"Content-Type": "text/csv; charset=shift_jis"}).ok()
         client.post("/v1/models/n/fit", {"features": [feature("count")], "records": column("a" * 1_000_000)}).ok()
         before = client.post("/v1/models/m/transform", record).ok().body
+    subprocess.run(container.command(["cp", "-a", "/data/m", "/copy"], {}, f"{tmp_path}:/copy"), check=True)
     assert (tmp_path / "m/1.json").stat().st_uid == 10001
-    with container.serving(f"{tmp_path}:/data", CATENC_API_KEY="key") as client:
+    with container.serving(CATENC_API_KEY="key") as client:
         assert client.post("/v1/models/m/transform", record).ok().body == before
 
     # As SageMaker starts it: the argument `serve`, and the models on a read-only mount.
