@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CONNECTION_BYTES = 64 << 10, LARGEST_DISCARDED_BODY = 64 << 20 };
+enum { CONNECTION_BYTES = 32 << 10, LARGEST_DISCARDED_BODY = 64 << 20 };
 #define DRAIN_SECONDS 9.0 /* Docker and Kubernetes allow at least 10 */
 
 static watched *watch_of(struct MHD_Connection *connection) {

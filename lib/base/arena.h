@@ -9,7 +9,7 @@ typedef struct {
     bool failed;
 } arena;
 
-void *arena_alloc_chunk(arena *scratch, size_t size);
+__attribute__((cold, noinline)) void *arena_alloc_chunk(arena *scratch, size_t size);
 
 /* Not zeroed; NULL on failure. */
 static inline void *arena_alloc(arena *scratch, size_t size) {

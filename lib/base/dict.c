@@ -6,7 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { INLINE_BYTES = 11 };
+enum { INLINE_BYTES = 11, CACHED_TEXTS = 256 };
 #define LONG_TEXT 0xFF000000U
 
 typedef struct dict_slot {
@@ -79,6 +79,11 @@ uint32_t dict_find(const dict *texts, catenc_text text) {
         return DICT_NONE;
     const dict_slot key = pack(text);
     return id_in(probe(texts, key, home_of(key, texts->slot_count), text));
+}
+
+void dict_prefetch(const dict *texts, catenc_text text) {
+    if (texts->count > CACHED_TEXTS)
+        __builtin_prefetch(&texts->slots[home_of(pack(text), texts->slot_count)]);
 }
 
 void dict_find_many(uint32_t *ids, const dict *texts, const catenc_text *wanted, size_t count) {

@@ -22,6 +22,9 @@ uint32_t dict_find(const dict *texts, catenc_text text);
 enum { DICT_MANY = 64 };
 void dict_find_many(uint32_t *ids, const dict *texts, const catenc_text *wanted, size_t count);
 
+/* Starts loading the slot that a look-up will want. */
+void dict_prefetch(const dict *texts, catenc_text text);
+
 /* Finds or adds; DICT_NONE when memory runs out. */
 uint32_t dict_add(dict *texts, catenc_text text);
 

@@ -77,17 +77,12 @@ static const char *syntax_advice(char found) {
 
 /* Finds what cJSON lets through: bytes that are not UTF-8, and escapes at which it would cut a string. */
 static catenc_status check_text(const json_cursor *cursor, catenc_text text, const char **fault, catenc_error *error) {
-    unsigned char high = 0, escaped = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        high |= (signed char)text.data[i] <= 0;
-        escaped |= text.data[i] == '\\';
-    }
     const char *end = text.data + text.length;
-    if (high && (*fault = text.data + catenc_text_valid_prefix(text)) < end) {
+    if ((*fault = text.data + catenc_text_valid_prefix(text)) < end) {
         json_explain(error, cursor, *fault, text_fault_advice(**fault));
         return CATENC_INVALID_TEXT;
     }
-    for (const char *at = text.data; escaped && at + 1 < end; at++) {
+    for (const char *at = memchr(text.data, '\\', text.length); at && at + 1 < end; at++) {
         if (*at != '\\' || *++at != 'u')
             continue;
         *fault = at - 1;

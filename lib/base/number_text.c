@@ -12,6 +12,7 @@ enum { LOWEST_POWER = -292, HIGHEST_POWER = 324, LIMBS = 20 };
 
 /* The leading 128 bits of each power of ten, rounded up. */
 static uint128 powers_of_ten[HIGHEST_POWER - LOWEST_POWER + 1];
+static uint64_t small_powers[20];
 static char digit_pairs[100][2];
 
 static uint128 leading_bits(const uint64_t *limbs, bool inexact) {
@@ -41,6 +42,8 @@ __attribute__((constructor)) static void fill_tables(void) {
             remainder %= 10;
         }
     }
+    for (size_t i = 0; i < 20; i++)
+        small_powers[i] = i ? small_powers[i - 1] * 10 : 1;
     for (int i = 0; i < 100; i++) {
         digit_pairs[i][0] = (char)('0' + i / 10);
         digit_pairs[i][1] = (char)('0' + i % 10);
@@ -80,17 +83,33 @@ static uint64_t shortest_digits(double value, int *exponent) {
     return below + (middle > 4 * below + 2 || (middle == 4 * below + 2 && (below & 1)));
 }
 
+static size_t count_digits(uint64_t count) {
+    /* 1233 / 4096 is log10(2). */
+    const size_t guess = (size_t)(64 - __builtin_clzll(count | 1)) * 1233 >> 12;
+    return guess + ((count | 1) >= small_powers[guess]);
+}
+
+/* Fills exactly `length` bytes, with zeros in front if need be. */
+static void print_digits(char *out, uint64_t digits, size_t length) {
+    for (; length > 8; digits /= 100000000) {
+        /* Two halves, so that the divisions need not wait for each other. */
+        const uint32_t eight = (uint32_t)(digits % 100000000), high = eight / 10000, low = eight % 10000;
+        length -= 8;
+        memcpy(out + length, digit_pairs[high / 100], 2);
+        memcpy(out + length + 2, digit_pairs[high % 100], 2);
+        memcpy(out + length + 4, digit_pairs[low / 100], 2);
+        memcpy(out + length + 6, digit_pairs[low % 100], 2);
+    }
+    uint32_t rest = (uint32_t)digits;
+    for (; length >= 2; rest /= 100)
+        memcpy(out + (length -= 2), digit_pairs[rest % 100], 2);
+    if (length > 0)
+        *out = (char)('0' + rest);
+}
+
 size_t number_print_count(char *out, uint64_t count) {
-    size_t length = 1;
-    for (uint64_t bound = 10; length < 20 && count >= bound; bound *= 10)
-        length++;
-    char *at = out + length;
-    for (; count >= 100; count /= 100)
-        memcpy(at -= 2, digit_pairs[count % 100], 2);
-    if (count >= 10)
-        memcpy(out, digit_pairs[count], 2);
-    else
-        *out = (char)('0' + count);
+    const size_t length = count_digits(count);
+    print_digits(out, count, length);
     return length;
 }
 
@@ -107,20 +126,12 @@ static size_t print_scientific(char *out, uint64_t digits, int exponent) {
     return length + number_print_count(out + length, (uint64_t)(exponent < 0 ? -exponent : exponent));
 }
 
-static size_t print_fraction(char *out, uint64_t digits, size_t decimals) {
-    char text[NUMBER_TEXT_ROOM] = {0};
-    const size_t count = number_print_count(text, digits);
-    if (count <= decimals) {
-        memset(out, '0', 8);
-        out[1] = '.';
-        memcpy(out + 2 + decimals - count, text, NUMBER_TEXT_MAX);
-        return 2 + decimals;
-    }
-    const size_t whole = count - decimals;
-    memcpy(out, text, 16);
-    out[whole] = '.';
-    memcpy(out + whole + 1, text + whole, 16);
-    return count + 1;
+/* No whole number lies between a double and its shortest text, so both have the same whole part. */
+static size_t print_fraction(char *out, uint64_t whole, uint64_t digits, size_t decimals) {
+    const size_t length = number_print_count(out, whole);
+    out[length] = '.';
+    print_digits(out + length + 1, whole ? digits - whole * small_powers[decimals] : digits, decimals);
+    return length + 1 + decimals;
 }
 
 static size_t print_positive(char *out, double value) {
@@ -133,7 +144,7 @@ static size_t print_positive(char *out, double value) {
     for (; digits % 10 == 0; exponent++)
         digits /= 10;
     return value < 1e-4 || value >= 1e16 ? print_scientific(out, digits, exponent)
-                                         : print_fraction(out, digits, (size_t)-exponent);
+                                         : print_fraction(out, (uint64_t)(int64_t)value, digits, (size_t)-exponent);
 }
 
 size_t number_print(char *out, double value) {
@@ -141,5 +152,5 @@ size_t number_print(char *out, double value) {
         return print_positive(out, value);
     *out = '-';
     /* Readers take "-0" for an integer and lose its sign. */
-    return 1 + (value == 0 ? print_fraction(out + 1, 0, 1) : print_positive(out + 1, -value));
+    return 1 + (value == 0 ? print_fraction(out + 1, 0, 0, 1) : print_positive(out + 1, -value));
 }

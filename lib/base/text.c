@@ -15,22 +15,42 @@ catenc_text catenc_text_split(catenc_text *rest, catenc_text separator) {
     return (catenc_text){whole.data, length};
 }
 
-static bool is_ascii_word(const char *bytes) {
+/* Has a high bit set if any of the bytes is NUL or not ASCII. */
+static uint64_t unusual_bits(const char *bytes, size_t size) {
+    const uint64_t ones = 0x0101010101010101U >> (64 - 8 * size);
     uint64_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+    memcpy(&word, bytes, size);
+    return (word | (word - ones)) & ones << 7;
+}
+
+/* The last load overlaps the others, so that no loop runs over the odd bytes. */
+static bool is_ascii(catenc_text text) {
+    if (text.length < 8)
+        return text.length >= 4 && !(unusual_bits(text.data, 4) | unusual_bits(text.data + text.length - 4, 4));
+    uint64_t unusual = unusual_bits(text.data + text.length - 8, 8);
+    for (size_t at = 0; at + 8 < text.length; at += 8)
+        unusual |= unusual_bits(text.data + at, 8);
+    return !unusual;
+}
+
+/* U+1000 to U+CFFF, which is most of Chinese, Japanese and Korean: any continuation bytes are valid there. */
+static bool is_common_triple(const uint8_t *bytes) {
+    return bytes[0] - 0xE1U < 12 && ((bytes[1] ^ 0x80) | (bytes[2] ^ 0x80)) < 0x40;
 }
 
 size_t catenc_text_valid_prefix(catenc_text text) {
-    size_t at = 0;
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    size_t at = is_ascii(text) ? text.length : 0;
     while (at < text.length) {
-        if ((signed char)text.data[at] > 0) {
-            at += text.length - at >= 8 && is_ascii_word(text.data + at) ? 8 : 1;
+        while (at < text.length && bytes[at] - 1U < 0x7F)
+            at++;
+        const size_t start = at;
+        while (at + 3 <= text.length && is_common_triple(bytes + at))
+            at += 3;
+        if (at > start || at == text.length)
             continue;
-        }
         utf8proc_int32_t code_point = 0;
-        const utf8proc_ssize_t length =
-            utf8proc_iterate((const uint8_t *)text.data + at, (utf8proc_ssize_t)(text.length - at), &code_point);
+        const utf8proc_ssize_t length = utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(text.length - at), &code_point);
         if (length < 0 || code_point == 0)
             break;
         at += (size_t)length;

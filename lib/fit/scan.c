@@ -25,6 +25,7 @@ catenc_status scan_start(scan *self, catenc_model *model, const fit_spec *spec, 
                              .folds = cross_fits ? (size_t)spec->keys[KEY_FOLDS].number : 0,
                              .fold_names = vocabulary_new(memory),
                              .seed = (uint64_t)(int64_t)spec->keys[KEY_SEED].number};
+    reader->records.missing_values = &model->missing_values;
     return scan_plan(self, error);
 }
 

@@ -86,7 +86,7 @@ catenc_status scan_plan(scan *self, catenc_error *error) {
     const fit_key label_keys[] = {KEY_TARGET, KEY_WEIGHT, KEY_FOLD};
     column_values *label_values[] = {&self->labels.target_values, &self->labels.weights, &self->labels.fold_values};
     for (size_t i = 0; i < CATENC_COUNT(label_keys); i++) {
-        *label_values[i] = (column_values){&self->reader->records, &self->model->missing_values, NO_COLUMN};
+        *label_values[i] = (column_values){&self->reader->records, NO_COLUMN};
         if (keys[label_keys[i]].set)
             TRY_MEMORY((label_values[i]->column = column_set_add(&self->columns, keys[label_keys[i]].text, false)) !=
                            NO_COLUMN,

@@ -4,7 +4,7 @@
 #include "formats/columns.h"
 #include "formats/numeral.h"
 
-enum { BATCH_ROWS = 32 };
+enum { BATCH_ROWS = 16 };
 
 typedef enum { FIELD_ABSENT, FIELD_NULL, FIELD_TEXT, FIELD_NUMBER, FIELD_FLOAT32, FIELD_LIST, FIELD_OBJECT } field_kind;
 
@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct batch {
     const column_set *columns;
+    const struct vocabulary *missing_values; /* set by the job that reads the batch */
     field *fields;
     size_t rows, capacity;
     uint64_t first_record;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { BATCH_BYTES = 512 << 10, BATCHES_BETWEEN_CANCEL_CHECKS = 128 };
+enum { BATCH_BYTES = 512 << 10, BATCHES_BETWEEN_CANCEL_CHECKS = 256 };
 
 void error_locate(catenc_error *error, place where, catenc_text column) {
     if (column.length > 0) {

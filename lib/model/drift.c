@@ -10,6 +10,11 @@
 enum { COMMON_LEVELS = 50, REPORTED_UNKNOWN_VALUES = 10 };
 #define SMALLEST_SHARE 1e-4
 
+typedef struct {
+    uint8_t *bin_of_level;
+    uint32_t first_bin, bin_count; /* the last two bins are for rare levels and for unknown values */
+} drift_bins;
+
 typedef struct drift {
     drift_bins *bins;
     size_t bin_count;
@@ -85,9 +90,19 @@ bool drift_attach(catenc_model *model) {
 }
 
 bool drift_log_start(drift_log *log, const catenc_model *model, pool *memory) {
-    *log = (drift_log){model, model->drift->bins, pool_alloc(memory, model->drift->bin_count, sizeof *log->bin_counts),
-                       NULL, memory};
+    *log = (drift_log){model, pool_alloc(memory, model->drift->bin_count, sizeof *log->bin_counts), NULL, memory};
     return log->bin_counts != NULL;
+}
+
+void drift_log_levels(const drift_log *log, size_t feature_index, const uint32_t *levels, size_t count) {
+    const drift_bins bins = log->model->drift->bins[feature_index];
+    uint32_t *counts = log->bin_counts + bins.first_bin;
+    uint8_t found[BATCH_ROWS];
+    /* Two loops, so that no look-up waits for an increment. */
+    for (size_t i = 0; i < count; i++)
+        found[i] = levels[i] == DICT_NONE ? (uint8_t)(bins.bin_count - 1) : bins.bin_of_level[levels[i]];
+    for (size_t i = 0; i < count; i++)
+        counts[found[i]]++;
 }
 
 bool drift_log_unknown(drift_log *log, size_t feature_index, catenc_text key) {

@@ -8,13 +8,7 @@ typedef struct {
 } feature_counts;
 
 typedef struct {
-    uint8_t *bin_of_level;
-    uint32_t first_bin, bin_count; /* the last two bins are for rare levels and for unknown values */
-} drift_bins;
-
-typedef struct {
     const catenc_model *model;
-    const drift_bins *bins; /* by feature */
     uint32_t *bin_counts;
     struct frequent_values **unknown_values; /* by feature, allocated at its first unknown value */
     pool *memory;
@@ -25,9 +19,7 @@ bool drift_attach(catenc_model *model);
 bool drift_log_start(drift_log *log, const catenc_model *model, pool *memory);
 bool drift_log_unknown(drift_log *log, size_t feature_index, catenc_text key);
 
-/* Counts a level, or DICT_NONE for a value that has none. */
-static inline void drift_log_level(const drift_log *log, const drift_bins *bins, uint32_t level) {
-    log->bin_counts[bins->first_bin + (level == DICT_NONE ? bins->bin_count - 1 : bins->bin_of_level[level])]++;
-}
+/* Counts up to BATCH_ROWS levels, with DICT_NONE for a value that has none. */
+void drift_log_levels(const drift_log *log, size_t feature_index, const uint32_t *levels, size_t count);
 
 void drift_log_commit(const drift_log *log, uint64_t rows, const feature_counts *counts);

@@ -3,6 +3,8 @@
 #include "model/drift.h"
 #include "model/model.h"
 
+enum { MOST_LEVELS_IN_ROOMY_TABLE = 100000 };
+
 typedef struct {
     catenc_model *model;
     arena lasting, scratch; /* the second is emptied for each level */
@@ -100,6 +102,10 @@ static catenc_status read_level(feature *self, json_cursor *cursor, loading *job
 
 static catenc_status read_levels(feature *self, json_cursor cursor, loading *job) {
     REQUIRE(job, cursor.at && json_enter(&cursor, '['), "list of levels");
+    /* An emptier table is searched faster, which is worth its memory unless it is huge. */
+    TRY_MEMORY(self->level_count > MOST_LEVELS_IN_ROOMY_TABLE ||
+                   dict_reserve(&self->counts.levels.keys, 2 * (size_t)self->level_count),
+               job->error);
     TRY_MEMORY(self->level_count == 0 || tally_reserve(&self->counts, self->level_count), job->error);
     for (bool found = true;;) {
         CATENC_TRY(json_next_element(&found, &cursor, job->error));

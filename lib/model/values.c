@@ -48,8 +48,8 @@ static catenc_status clean(catenc_text *text, column_values values, size_t row, 
     if (text->length > LIMIT_VALUE_BYTES)
         return VALUE_FAIL(error, CATENC_LIMIT_EXCEEDED, values, row,
                           "The value is longer than the limit of 16 KiB: shorten it, or ignore the column.");
-    if (values.missing_values->keys.count > 0)
-        TRY_MEMORY(vocabulary_find(&listed, values.missing_values, *text, &values.records->scratch), error);
+    if (values.records->missing_values->keys.count > 0)
+        TRY_MEMORY(vocabulary_find(&listed, values.records->missing_values, *text, &values.records->scratch), error);
     if (listed != DICT_NONE)
         *text = MISSING_KEY;
     return CATENC_OK;
@@ -70,7 +70,7 @@ numeral value_numeral(column_values values, catenc_text category) {
 catenc_status value_number(double *out, column_values values, size_t row, catenc_error *error) {
     const field *value = value_field(values, row);
     const bool is_number = (value->kind == FIELD_NUMBER || value->kind == FIELD_FLOAT32) && isfinite(value->number);
-    const bool nothing_listed = values.missing_values->keys.count == 0;
+    const bool nothing_listed = values.records->missing_values->keys.count == 0;
     numeral number = {.value = value->number};
     const bool is_plain = value->kind == FIELD_TEXT &&
                           numeral_read_plain(&number, (catenc_text){value->text, value->length}) &&
@@ -188,10 +188,11 @@ catenc_status values_find_levels(uint32_t *levels, catenc_text *keys, const voca
         const catenc_text raw = keys[row];
         if (!binned && !crossed)
             CATENC_TRY(clean(&keys[row], values, row, error));
-        if (known->indexed == 0 && raw.data == keys[row].data && raw.length == keys[row].length)
-            continue;
-        TRY_MEMORY(vocabulary_find(&levels[row], known, keys[row], &values.records->scratch), error);
-        if (levels[row] == DICT_NONE && known->indexed > 0 && !known->has_text && !crossed)
+        const bool was_clean = raw.data == keys[row].data && raw.length == keys[row].length;
+        TRY_MEMORY((was_clean ? vocabulary_find_alias : vocabulary_find)(&levels[row], known, keys[row],
+                                                                         &values.records->scratch),
+                   error);
+        if (levels[row] == DICT_NONE && known->has_spellings && !known->has_text && !crossed)
             TRY_MEMORY(find_respelled(&levels[row], known, keys[row], values), error);
     }
     return CATENC_OK;

@@ -8,7 +8,6 @@
 /* One column of the batch being read. */
 typedef struct {
     batch *records;
-    const vocabulary *missing_values;
     uint32_t column;
 } column_values;
 

@@ -46,6 +46,7 @@ static bool index_key(vocabulary *levels, uint32_t level, arena *scratch) {
     catenc_text canonical;
     if (!key_canonical(&canonical, key, scratch))
         return false;
+    levels->has_spellings |= canonical.data != key.data;
     levels->has_text |= canonical.data == key.data && is_ordinary_key(key);
     if (catenc_text_equal(canonical, key))
         return true;
@@ -66,9 +67,14 @@ bool vocabulary_index(vocabulary *levels) {
 }
 
 bool vocabulary_find(uint32_t *out, const vocabulary *levels, catenc_text key, arena *scratch) {
-    catenc_text canonical;
     *out = dict_find(&levels->keys, key);
-    if (*out != DICT_NONE || levels->indexed == 0)
+    return *out != DICT_NONE || vocabulary_find_alias(out, levels, key, scratch);
+}
+
+bool vocabulary_find_alias(uint32_t *out, const vocabulary *levels, catenc_text key, arena *scratch) {
+    catenc_text canonical;
+    *out = DICT_NONE;
+    if (!levels->has_spellings)
         return true;
     if (!key_canonical(&canonical, key, scratch))
         return false;

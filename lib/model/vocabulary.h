@@ -12,13 +12,14 @@
 #define OTHER_KEY ((catenc_text){"\xFF", 1})
 #define CROSS_SEPARATOR ((catenc_text){"\0", 1})
 
-typedef struct {
+typedef struct vocabulary {
     dict keys;
     dict aliases;           /* the canonical spellings of keys that are not spelled that way */
     uint32_t *alias_levels; /* DICT_NONE where several keys share one */
     size_t alias_capacity;
-    uint32_t indexed; /* keys from here on are found by their exact text only */
-    bool has_text;    /* an indexed key is not a number */
+    uint32_t indexed;   /* keys from here on are found by their exact text only */
+    bool has_spellings; /* an indexed key is a number, a boolean or a cross */
+    bool has_text;      /* an indexed key is not a number */
 } vocabulary;
 
 static inline vocabulary vocabulary_new(pool *memory) {
@@ -34,6 +35,9 @@ bool vocabulary_index(vocabulary *levels);
 
 /* The level that equals the key, or else the only one that is the same number or boolean, or else DICT_NONE. */
 bool vocabulary_find(uint32_t *out, const vocabulary *levels, catenc_text key, arena *scratch);
+
+/* The same, for a key that is known to equal none. */
+bool vocabulary_find_alias(uint32_t *out, const vocabulary *levels, catenc_text key, arena *scratch);
 
 /* The spelling that all texts of one number or boolean share; other text stays as it is. */
 bool key_canonical(catenc_text *out, catenc_text key, arena *scratch);

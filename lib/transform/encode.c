@@ -7,16 +7,16 @@ static cell *cell_at(const encoding *job, size_t index, size_t row) {
 }
 
 static column_values values_of(const encoding *job, const feature *self) {
-    return (column_values){job->records, &job->model->missing_values, self->inputs[0]};
+    return (column_values){job->records, self->inputs[0]};
 }
 
 static cell runs_since(const encoding *job, size_t first) {
     return (cell){(uint32_t)first, (uint32_t)(job->runs.count - first)};
 }
 
-/* The code of a value that is missing, unknown or in the rare group. */
-static catenc_status code_exception(uint32_t *code, encoding *job, size_t index, size_t row, uint32_t level,
-                                    catenc_text key, catenc_error *error) {
+/* Counts a value that is missing or unknown, and refuses it if the feature says so. */
+static catenc_status code_of(uint32_t *code, encoding *job, size_t index, size_t row, uint32_t level, catenc_text key,
+                             catenc_error *error) {
     const feature *self = &job->model->features[index];
     if (level == DICT_NONE ? key.length == 0 : level == self->missing_level) {
         job->counts[index].missing++;
@@ -33,47 +33,53 @@ static catenc_status code_exception(uint32_t *code, encoding *job, size_t index,
                 CATENC_SHOW(key), CATENC_SHOW(feature_name(&self->spec)));
         TRY_MEMORY(job->training || drift_log_unknown(&job->drift, index, key), error);
     } else {
-        *code = self->other_level;
+        *code = feature_code(self, level);
     }
     /* In training only a row of weight 0 can be unknown, and the fit has let it pass. */
     *code = *code == CODE_ERROR ? self->level_count : *code;
     return CATENC_OK;
 }
 
-static inline catenc_status code_of(uint32_t *code, encoding *job, size_t index, size_t row, uint32_t level,
-                                    const catenc_text *key, catenc_error *error) {
+static catenc_status place_level(encoding *job, size_t index, size_t row, uint32_t level, catenc_text key,
+                                 catenc_error *error) {
     const feature *self = &job->model->features[index];
-    *code = level;
-    if (!job->training)
-        drift_log_level(&job->drift, &job->drift.bins[index], level);
-    if (level < self->level_count && level != self->missing_level)
+    const size_t first = job->runs.count;
+    uint32_t code = 0;
+    CATENC_TRY(code_of(&code, job, index, row, level, key, error));
+    if (code != CODE_NULL && job->training && self->spec.encoder->needs_target) {
+        job->training->add_runs(job->training->context, &job->runs, index, row, code);
+    } else if (code != CODE_NULL && self->texts) {
+        *cell_at(job, index, row) = (cell){code, CELL_RENDERED};
         return CATENC_OK;
-    return code_exception(code, job, index, row, level, *key, error);
+    } else {
+        feature_add_runs(&job->runs, self, code);
+    }
+    *cell_at(job, index, row) = runs_since(job, first);
+    return CATENC_OK;
 }
 
 static catenc_status encode_levels(encoding *job, size_t index, catenc_error *error) {
     const feature *self = &job->model->features[index];
-    const bool is_trained = job->training && self->spec.encoder->needs_target;
+    const bool is_rendered = self->texts && !(job->training && self->spec.encoder->needs_target);
+    const uint32_t rendered = is_rendered ? self->level_count : 0, missing = self->missing_level;
     const char *table = job->wants_text ? self->texts : (const char *)self->values;
     const size_t stride = job->wants_text ? self->text_stride : self->width * sizeof(double);
-    uint32_t levels[BATCH_ROWS];
+    const size_t reach = job->wants_text ? RENDERED_COPY_BYTES + 1 : 0;
+    const size_t rows = job->records->rows, features = job->model->feature_count;
+    uint32_t *levels = job->levels + index * job->records->capacity;
+    cell *out = cell_at(job, index, 0);
     catenc_text keys[BATCH_ROWS];
     CATENC_TRY(
         values_find_levels(levels, keys, &self->counts.levels, values_of(job, self), &self->spec, self->inputs, error));
-    for (size_t row = 0; row < job->records->rows; row++) {
-        uint32_t code = 0;
-        CATENC_TRY(code_of(&code, job, index, row, levels[row], &keys[row], error));
-        if (self->texts && code != CODE_NULL && !is_trained) {
-            __builtin_prefetch(table + code * stride);
-            *cell_at(job, index, row) = (cell){code, CELL_RENDERED};
-            continue;
+    for (size_t row = 0; row < rows; row++, out += features) {
+        const uint32_t level = levels[row];
+        if (level < rendered && level != missing) {
+            __builtin_prefetch(table + level * stride);
+            __builtin_prefetch(table + level * stride + reach); /* the copy may run into the next line */
+            *out = (cell){level, CELL_RENDERED};
+        } else {
+            CATENC_TRY(place_level(job, index, row, level, keys[row], error));
         }
-        const size_t first = job->runs.count;
-        if (is_trained && code != CODE_NULL)
-            job->training->add_runs(job->training->context, &job->runs, index, row, code);
-        else
-            feature_add_runs(&job->runs, self, code);
-        *cell_at(job, index, row) = runs_since(job, first);
     }
     return CATENC_OK;
 }
@@ -113,7 +119,9 @@ static catenc_status encode_items(encoding *job, size_t index, size_t row, caten
     for (size_t i = 0; i < count; i++) {
         uint32_t level = 0, code = 0;
         TRY_MEMORY(vocabulary_find(&level, &self->counts.levels, items[i], &job->records->scratch), error);
-        CATENC_TRY(code_of(&code, job, index, row, level, &items[i], error));
+        CATENC_TRY(code_of(&code, job, index, row, level, items[i], error));
+        if (!job->training)
+            drift_log_levels(&job->drift, index, &level, 1);
         is_null |= code == CODE_NULL;
         feature_add_runs(&job->runs, self, code);
     }
@@ -139,18 +147,36 @@ static catenc_status encode_value(encoding *job, size_t index, size_t row, caten
     return CATENC_OK;
 }
 
+static bool has_one_level(const feature *self) {
+    return !self->spec.encoder->encode && !self->spec.encoder->splits_items;
+}
+
+/* A lone record has no other rows to overlap its cache misses with, but it has other features. */
+static void prefetch_record(const encoding *job) {
+    for (const feature *self = job->model->features; self < job->model->features + job->model->feature_count; self++) {
+        const field *value = batch_column(job->records, self->inputs[0]);
+        if (value->kind == FIELD_TEXT)
+            dict_prefetch(&self->counts.levels.keys, (catenc_text){value->text, value->length});
+    }
+}
+
 catenc_status encode_batch(encoding *job, catenc_error *error) {
+    if (job->records->rows == 1)
+        prefetch_record(job);
     job->runs.count = 0;
     if (job->training)
         CATENC_TRY(job->training->begin_batch(job->training->context, error));
     for (size_t index = 0; index < job->model->feature_count; index++) {
         const encoder *type = job->model->features[index].spec.encoder;
-        if (!type->encode && !type->splits_items)
+        if (has_one_level(&job->model->features[index]))
             CATENC_TRY(encode_levels(job, index, error));
         else
             for (size_t row = 0; row < job->records->rows; row++)
                 CATENC_TRY(type->encode ? encode_value(job, index, row, error) : encode_items(job, index, row, error));
     }
+    for (size_t index = 0; index < job->model->feature_count && !job->training; index++)
+        if (has_one_level(&job->model->features[index]))
+            drift_log_levels(&job->drift, index, job->levels + index * job->records->capacity, job->records->rows);
     TRY_MEMORY(!job->runs.failed, error);
     return CATENC_OK;
 }

@@ -12,6 +12,9 @@ typedef struct {
 
 #define CELL_RENDERED UINT32_MAX
 
+/* A short rendered row is copied as this many bytes, which needs no call. Both sides have room to spare. */
+enum { RENDERED_COPY_BYTES = 32 };
+
 typedef struct encoding encoding;
 
 /* How fit_transform gives the training rows other values than the model would. */
@@ -28,7 +31,8 @@ struct encoding {
     batch *records;
     const training_hooks *training; /* NULL except in fit_transform, which logs no drift */
     bool wants_text;
-    cell *cells; /* by row, then by feature */
+    cell *cells;      /* by row, then by feature */
+    uint32_t *levels; /* by feature, then by row */
     run_list runs;
     feature_counts *counts;
     drift_log drift;

@@ -42,9 +42,8 @@ char *write_row_text(char *out, const encoding *encoded, const cell *cells, cons
         const char *slot = self->texts + (size_t)cells->first * self->text_stride;
         uint16_t length = 0;
         memcpy(&length, slot, sizeof length);
-        /* Both sides have room to spare, and a copy of fixed size needs no call. */
-        if (self->text_stride <= 32)
-            memcpy(out, slot + sizeof length, 32);
+        if (self->text_stride <= RENDERED_COPY_BYTES)
+            memcpy(out, slot + sizeof length, RENDERED_COPY_BYTES);
         else
             memcpy(out, slot + sizeof length, length);
         out += length;

@@ -54,10 +54,12 @@ static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *r
         reader,
         (column_request){job->training ? job->training->columns : &model->inputs, .fitting = job->training != NULL},
         error));
-    job->cells = pool_resize(sink->memory, NULL, model->feature_count * job->records->capacity, sizeof *job->cells);
+    const size_t cells = model->feature_count * job->records->capacity;
+    job->cells = pool_resize(sink->memory, NULL, cells, sizeof *job->cells + sizeof *job->levels);
     job->counts = pool_alloc(sink->memory, model->feature_count, sizeof *job->counts);
     TRY_MEMORY(job->cells && job->counts && (job->training || drift_log_start(&job->drift, model, sink->memory)),
                error);
+    job->levels = (uint32_t *)(job->cells + cells);
     if (!format->wants_text && !format->is_sparse)
         TRY_MEMORY((sink->row = pool_alloc(sink->memory, model->width, sizeof *sink->row)), error);
 
@@ -84,6 +86,7 @@ catenc_status transform_records(catenc_output *output, const catenc_model *model
     const catenc_buffer side = {.limit = output->body->limit};
     writer sink = {output, output->body, &job, &memory, .side = {side, side}};
     *output = (catenc_output){output->format, output->body, output->id, .width = model->width};
+    reader->records.missing_values = &model->missing_values;
     const catenc_status status = run_transform(&sink, &job, reader, error);
     catenc_buffer_free(&sink.side[0]);
     catenc_buffer_free(&sink.side[1]);
