@@ -16,6 +16,13 @@ void *arena_alloc_chunk(arena *scratch, size_t size) {
     return chunk;
 }
 
+char *arena_copy_text(arena *scratch, catenc_text text) {
+    char *copy = arena_alloc(scratch, text.length + 1);
+    if (copy)
+        *(char *)mempcpy(copy, text.data, text.length) = '\0';
+    return copy;
+}
+
 size_t arena_used(const arena *scratch) {
     return scratch->chunks.bytes - (size_t)(scratch->end - scratch->next);
 }

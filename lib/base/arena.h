@@ -21,6 +21,9 @@ static inline void *arena_alloc(arena *scratch, size_t size) {
     return memory;
 }
 
+/* A copy that ends in a NUL, or NULL. */
+char *arena_copy_text(arena *scratch, catenc_text text);
+
 size_t arena_used(const arena *scratch);
 
 /* Forgets every allocation. */

@@ -40,12 +40,10 @@ static catenc_status claim_key(size_t *out, const cJSON **items, catenc_text nam
 }
 
 static cJSON *new_node(int type, catenc_text text, arena *scratch) {
-    cJSON *node = arena_alloc(scratch, sizeof *node + text.length + 1);
-    if (node) {
-        *node = (cJSON){.type = type, .valuestring = (char *)(node + 1)};
-        *(char *)mempcpy(node->valuestring, text.data, text.length) = '\0';
-    }
-    return node;
+    cJSON *node = arena_alloc(scratch, sizeof *node);
+    if (node)
+        *node = (cJSON){.type = type, .valuestring = arena_copy_text(scratch, text)};
+    return node && node->valuestring ? node : NULL;
 }
 
 /* A list in the query is a,b or JSON text. */

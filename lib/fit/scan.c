@@ -130,7 +130,9 @@ static catenc_status count_batch(scan *self, catenc_error *error) {
     for (size_t row = 0; row < rows.values.records->rows; row++)
         statistics_add_by_fold(self->totals, &labels[row], target, rows.folds);
     for (size_t i = 0; i < self->source_count; i++)
-        CATENC_TRY(source_count(self->sources[i], rows, error));
+        CATENC_TRY(source_find_levels(self->sources[i], rows, error));
+    for (size_t i = 0; i < self->source_count; i++)
+        source_count_found(self->sources[i], rows);
     return CATENC_OK;
 }
 

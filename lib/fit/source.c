@@ -59,9 +59,9 @@ static bool has_enough(const source *self) {
     return self->policy == COUNT_UNLESS_USELESS && levels >= SAMPLED_IDENTIFIERS && levels * 10 > rows * 9;
 }
 
-static catenc_status count_levels(source *self, labelled_batch rows, catenc_error *error) {
+static catenc_status find_levels(source *self, labelled_batch rows, catenc_error *error) {
     const size_t count = rows.values.records->rows;
-    uint32_t levels[BATCH_ROWS];
+    uint32_t *levels = self->found;
     catenc_text keys[BATCH_ROWS];
     CATENC_TRY(values_find_levels(levels, keys, &self->counts.levels, rows.values, self->spec, self->inputs, error));
     for (size_t row = 0; row < count; row++) {
@@ -72,7 +72,15 @@ static catenc_status count_levels(source *self, labelled_batch rows, catenc_erro
         if (levels[row] != DICT_NONE)
             __builtin_prefetch(tally_statistics(&self->counts, levels[row]), 1);
     }
-    for (size_t row = 0; row < count; row++) {
+    self->has_found = true;
+    return CATENC_OK;
+}
+
+void source_count_found(source *self, labelled_batch rows) {
+    const uint32_t *levels = self->found;
+    if (!self->has_found)
+        return;
+    for (size_t row = 0; row < rows.values.records->rows; row++) {
         if (levels[row] == DICT_NONE)
             continue;
         statistics_add_by_fold(tally_statistics(&self->counts, levels[row]), &rows.labels[row], rows.target,
@@ -81,7 +89,7 @@ static catenc_status count_levels(source *self, labelled_batch rows, catenc_erro
             self->shape->rows[self->kinds[levels[row]]]++;
     }
     self->sampled = self->shape && self->policy != COUNT_ALL && has_enough(self);
-    return CATENC_OK;
+    self->has_found = false;
 }
 
 static catenc_status count_items(source *self, labelled_batch rows, size_t row, catenc_error *error) {
@@ -117,12 +125,12 @@ static catenc_status try_encoding(const source *self, labelled_batch rows, size_
     return CATENC_OK;
 }
 
-catenc_status source_count(source *self, labelled_batch rows, catenc_error *error) {
+catenc_status source_find_levels(source *self, labelled_batch rows, catenc_error *error) {
     rows.values.column = self->inputs[0];
     if (self->sampled)
         return profile_note_batch(self->shape, rows.values, rows.labels, error);
     if (!self->spec || (!self->spec->encoder->encode && !self->spec->encoder->splits_items))
-        return count_levels(self, rows, error);
+        return find_levels(self, rows, error);
     for (size_t row = 0; row < rows.values.records->rows; row++) {
         if (self->spec->encoder->encode)
             CATENC_TRY(try_encoding(self, rows, row, error));

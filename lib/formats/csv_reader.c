@@ -28,7 +28,7 @@ static catenc_status bind_header(csv_reader *reader, catenc_error *error) {
     reader->width = rows->count;
     reader->named = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        keys[i] = rows->cells[i].data;
+        TRY_MEMORY((keys[i] = arena_copy_text(&base->records.scratch, rows->cells[i])), error);
         /* Unnamed columns in front are pandas' index. */
         reader->nameless[i] = !*keys[i] && reader->named > 0 && base->bound.request.growing;
         reader->named = *keys[i] ? i + 1 : reader->named;

@@ -18,35 +18,44 @@ void csv_rows_start(csv_rows *rows, catenc_bytes bytes, char delimiter, csv_posi
     *rows = (csv_rows){.bytes = bytes, .next = from};
     csv_init(&rows->parser, STRICT);
     csv_set_delim(&rows->parser, (unsigned char)delimiter);
-    csv_set_blk_size(&rows->parser, 16 << 10);
+    csv_set_blk_size(&rows->parser, 16 << 10); /* it grows its buffer by this much at a time */
+}
+
+static const char *end_of_text(const csv_rows *rows) {
+    return rows->bytes.text.data + rows->bytes.text.length;
+}
+
+/* A cell that libcsv has not unquoted or trimmed stands in the file as it is, and needs no copy. */
+static const char *find_in_place(csv_rows *rows, size_t length) {
+    const char *start = rows->next_cell;
+    rows->next_cell = NULL;
+    if (!start || length >= (size_t)(end_of_text(rows) - start) || *start == '"' ||
+        (length > 0 && (*start == ' ' || *start == '\t')))
+        return NULL;
+    if (start[length] == (char)rows->parser.delim_char)
+        rows->next_cell = start + length + 1;
+    return start;
 }
 
 static void add_cell(void *bytes, size_t length, void *context) {
     csv_rows *rows = context;
     if (rows->count > LIMIT_INPUT_COLUMNS)
         return;
-    char *copy = arena_alloc(rows->scratch, length + 16);
-    if (!copy || !POOL_RESERVE(&rows->memory, rows->cells, rows->cells_capacity, rows->count + 1)) {
+    const char *text = find_in_place(rows, length);
+    char *copy = text ? NULL : arena_alloc(rows->scratch, length);
+    if (copy)
+        text = memcpy(copy, bytes, length);
+    if (!text || !POOL_RESERVE(&rows->memory, rows->cells, rows->cells_capacity, rows->count + 1)) {
         rows->out_of_memory = true;
         return;
     }
-    /* libcsv's buffer is far longer than this, and a copy of fixed size needs no call. */
-    if (length <= 16)
-        memcpy(copy, bytes, 16);
-    else
-        memcpy(copy, bytes, length);
-    copy[length] = '\0';
-    rows->cells[rows->count++] = (catenc_text){copy, length};
+    rows->cells[rows->count++] = (catenc_text){text, length};
     rows->filled += length > 0;
 }
 
 static void end_row(int terminator, void *context) {
     (void)terminator;
     ((csv_rows *)context)->row_ended = true;
-}
-
-static const char *end_of_text(const csv_rows *rows) {
-    return rows->bytes.text.data + rows->bytes.text.length;
 }
 
 /* The next line with its LF or CR, looking no further than a record may reach. */
@@ -113,6 +122,7 @@ static catenc_status read_line(csv_rows *rows, catenc_error *error) {
 catenc_status csv_rows_next(csv_rows *rows, arena *scratch, catenc_error *error) {
     rows->scratch = scratch;
     rows->start = rows->next;
+    rows->next_cell = rows->next.at;
     rows->count = rows->filled = 0;
     rows->row_ended = false;
     rows->at_end = rows->next.at == end_of_text(rows);

@@ -16,13 +16,13 @@ typedef struct {
     catenc_bytes bytes;
     struct csv_parser parser;
     csv_position next;
-    const char *next_line_feed, *released;
+    const char *next_line_feed, *next_cell, *released;
     pool memory;
     arena *scratch;
     size_t cells_capacity;
     bool row_ended, out_of_memory;
 
-    /* The row last read. A blank line has no cells; each cell ends in a NUL. */
+    /* The row last read. A blank line has no cells. */
     csv_position start;
     catenc_text *cells;
     size_t count;
