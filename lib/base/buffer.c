@@ -95,7 +95,8 @@ char *catenc_buffer_grow(catenc_buffer *buffer, size_t wanted) {
 }
 
 void catenc_buffer_expect(catenc_buffer *buffer, uint64_t size) {
-    if (size > SMALL_BYTES && size < LARGE_BYTES / 2 && large_total + 2 * size < SHARED_BYTES)
+    if (size > SMALL_BYTES && capacity_for(size < LARGE_BYTES ? size : LARGE_BYTES) <= LARGE_BYTES &&
+        large_total + 2 * size < SHARED_BYTES)
         catenc_buffer_grow(buffer, size);
 }
 

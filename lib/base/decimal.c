@@ -1,13 +1,17 @@
 #include "base/decimal.h"
 
+#include "base/number_text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static catenc_text take_digits(const char **at, const char *end) {
+static catenc_text take_digits(uint64_t *value, const char **at, const char *end) {
+    uint64_t sum = *value;
     const char *start = *at, *next = start;
-    while (next < end && *next >= '0' && *next <= '9')
-        next++;
+    for (; next < end && *next >= '0' && *next <= '9'; next++)
+        sum = sum * 10 + (uint64_t)(*next - '0');
+    *value = sum;
     *at = next;
     return (catenc_text){start, (size_t)(next - start)};
 }
@@ -18,25 +22,30 @@ static bool take(const char **at, const char *end, char one, char other) {
     return found;
 }
 
-bool decimal_parse(decimal *out, catenc_text text) {
-    const char *at = text.data, *end = at + text.length;
+const char *decimal_scan(decimal *out, const char *at, const char *end) {
+    out->digits = 0;
     out->has_sign = take(&at, end, '-', '+');
     out->negative = out->has_sign && at[-1] == '-';
-    out->whole = take_digits(&at, end);
+    out->whole = take_digits(&out->digits, &at, end);
     out->has_point = take(&at, end, '.', '.');
-    out->fraction = take_digits(&at, end);
+    out->fraction = take_digits(&out->digits, &at, end);
     out->exponent = 0;
     if (out->whole.length + out->fraction.length == 0)
-        return false;
+        return NULL;
     out->has_exponent = take(&at, end, 'e', 'E');
     if (out->has_exponent) {
         const bool negative = take(&at, end, '-', '+') && at[-1] == '-';
         uint64_t size = 0;
-        if (!catenc_text_to_count(&size, take_digits(&at, end)) || size > 99999999)
-            return false;
+        const size_t length = take_digits(&size, &at, end).length;
+        if (length == 0 || length > 8)
+            return NULL;
         out->exponent = negative ? -(long)size : (long)size;
     }
-    return at == end;
+    return at;
+}
+
+bool decimal_parse(decimal *out, catenc_text text) {
+    return text.length > 0 && decimal_scan(out, text.data, text.data + text.length) == text.data + text.length;
 }
 
 static char digit_at(const decimal *number, size_t index) {
@@ -71,21 +80,15 @@ static double value_by_library(const decimal *number) {
     return strtod(text, NULL);
 }
 
-static uint64_t append_digits(uint64_t value, catenc_text digits) {
-    for (size_t i = 0; i < digits.length; i++)
-        value = value * 10 + (uint64_t)(digits.data[i] - '0');
-    return value;
+static bool digits_are_exact(const decimal *number) {
+    const size_t count = number->whole.length + number->fraction.length;
+    return count <= 19 || count - significant_digits(number).first <= 19;
 }
 
 double decimal_value(const decimal *number) {
-    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const long exponent = number->exponent - (long)number->fraction.length;
     double value = 0;
-    /* Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly. */
-    if (number->exponent == 0 && number->whole.length + number->fraction.length <= 15)
-        value =
-            (double)append_digits(append_digits(0, number->whole), number->fraction) / powers[number->fraction.length];
-    else
+    if (!digits_are_exact(number) || (number->digits > 0 && !number_from_digits(&value, number->digits, exponent)))
         value = value_by_library(number);
     return number->negative ? -value : value;
 }

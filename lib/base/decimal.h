@@ -6,9 +6,12 @@
 typedef struct {
     catenc_text whole, fraction;
     long exponent;
+    uint64_t digits; /* whole and fraction as one integer, which wraps past 19 significant digits */
     bool negative, has_sign, has_point, has_exponent;
 } decimal;
 
+/* Reads as far as the number goes, and returns where that is; NULL if none starts here. */
+const char *decimal_scan(decimal *out, const char *at, const char *end);
 bool decimal_parse(decimal *out, catenc_text text);
 
 /* The nearest double, which may be infinite. */

@@ -1,13 +1,16 @@
 #include "base/json_parse.h"
 
 #include "base/decimal.h"
+#include "base/json_respell.h"
 #include "base/limits.h"
-#include "base/number_text.h"
 
 #include <ctype.h>
 #include <math.h>
 
 #define EXACT_INTEGERS 9007199254740992.0
+
+/* cJSON reads only the first 63 bytes of a number. */
+enum { LONGEST_SAFE_NUMBER = 48, BYTES_FOR_A_FRACTION = 40, LONGEST_NUMERIC_VALUE = 1 << 18 };
 
 /* cJSON's hooks are process-wide and take no context. */
 static _Thread_local arena *parsing_into;
@@ -29,42 +32,18 @@ const char *text_fault_advice(char byte) {
                 : "the text holds a NUL byte: remove it or, if the file is UTF-16, add charset=utf-16 to Content-Type";
 }
 
-static bool has_rounded_number(const cJSON *item) {
-    for (; item; item = item->next)
-        if (fabs(item->valuedouble) >= EXACT_INTEGERS || (item->child && has_rounded_number(item->child)))
-            return true;
-    return false;
-}
-
-/* Rewrites one bare word or number that cJSON would round or reject. The result is at most twice as long. */
-static char *respell_literal(char *out, catenc_text literal) {
-    decimal number;
-    const bool is_number = decimal_parse(&number, literal);
-    if (catenc_text_is(literal, "NaN"))
-        return stpcpy(out, "null");
-    if (catenc_text_is(literal, "Infinity") || catenc_text_is(literal, "-Infinity"))
-        return stpcpy(out, "1e999");
-    if (is_number && !number.has_point && !number.has_exponent && number.whole.length > 15) {
-        *out++ = '"';
-        return stpcpy(mempcpy(out, literal.data, literal.length), "\"");
+/* Counts the numbers with a fraction, and notices any that cJSON may have rounded. */
+static size_t count_fractions(bool *rounded, const cJSON *item) {
+    size_t count = 0;
+    for (; item; item = item->next) {
+        if (item->valuedouble != item->valueint) {
+            count++;
+            *rounded |= fabs(item->valuedouble) >= EXACT_INTEGERS;
+        }
+        if (item->child)
+            count += count_fractions(rounded, item->child);
     }
-    if (is_number && literal.length > NUMBER_TEXT_ROOM) {
-        const double value = decimal_value(&number);
-        return isfinite(value) ? out + number_print(out, value) : stpcpy(out, "1e999");
-    }
-    return mempcpy(out, literal.data, literal.length);
-}
-
-static size_t respell(char *out, const char *at, const char *end) {
-    char *next = out;
-    while (at < end) {
-        const bool is_word = isalnum((unsigned char)*at) || *at == '-';
-        const char *stop = is_word || *at == '"' ? json_value_end(at, end) : NULL;
-        const catenc_text token = {at, stop ? (size_t)(stop - at) : 1};
-        next = is_word ? respell_literal(next, token) : mempcpy(next, token.data, token.length);
-        at += token.length;
-    }
-    return (size_t)(next - out);
+    return count;
 }
 
 static const char *syntax_advice(char found) {
@@ -123,7 +102,14 @@ static catenc_status accept_text(json_cursor *cursor, const char *end, catenc_er
     return status;
 }
 
-/* The slow way, for a value that cJSON rejected at `stopped` or rounded. */
+static const cJSON *parse_copy(const char **stopped, const respelled *copy, const char *start) {
+    const char *parsed_end = NULL;
+    cJSON *tree = cJSON_ParseWithLengthOpts(copy->text.data, copy->text.length, &parsed_end, false);
+    *stopped = start + (parsed_end - copy->text.data);
+    return tree && parsed_end == copy->text.data + copy->text.length && json_restore_numbers(tree, copy) ? tree : NULL;
+}
+
+/* For a value that cJSON rejected at `stopped`, or rounded. */
 static catenc_status parse_respelled(const cJSON **out, json_cursor *cursor, size_t limit, const char *stopped,
                                      arena *scratch, catenc_error *error) {
     const char *start = cursor->at;
@@ -135,29 +121,45 @@ static catenc_status parse_respelled(const cJSON **out, json_cursor *cursor, siz
     CATENC_TRY(accept_text(cursor, end ? end : stopped + (stopped < cursor->end && !*stopped), error));
     if (!end)
         return JSON_FAIL(error, cursor, stopped, "a value is missing, or ends before its closing quote or bracket");
-    char *copy = arena_alloc(scratch, 2 * (size_t)(end - start) + 1);
-    TRY_MEMORY(copy, error);
-    const size_t length = respell(copy, start, end);
-    const char *parsed_end = NULL;
-    *out = cJSON_ParseWithLengthOpts(copy, length, &parsed_end, false);
+    respelled copy;
+    TRY_MEMORY(json_respell(&copy, (catenc_text){start, (size_t)(end - start)}, LONGEST_SAFE_NUMBER, scratch), error);
+    *out = parse_copy(&stopped, &copy, start);
     TRY_MEMORY(!scratch->failed, error);
-    if (*out && parsed_end == copy + length)
+    if (*out && copy.source_end == end)
         return CATENC_OK;
-    const char *near = start + (parsed_end - copy) < end ? start + (parsed_end - copy) : end - 1;
+    const char *near = stopped < end ? stopped : end - 1;
     return JSON_FAIL(error, cursor, near, syntax_advice(*near));
+}
+
+/* cJSON reads numbers with strtod, which takes most of the time where they are many. Such values come in runs, so the
+ * next one's numbers are set aside first. On any doubt this gives up, and the usual way says what is wrong. */
+static bool parse_numeric(const cJSON **out, json_cursor *cursor, arena *scratch) {
+    const size_t left = (size_t)(cursor->end - cursor->at),
+                 reach = cursor->numeric_length * 3 / 2 + LONGEST_SAFE_NUMBER;
+    const char *start = cursor->at, *stopped = NULL;
+    respelled copy;
+    catenc_error ignored;
+    if (!json_respell(&copy, (catenc_text){start, left < reach ? left : reach}, 0, scratch) ||
+        copy.source_end == start + reach || copy.count == 0 || !(*out = parse_copy(&stopped, &copy, start)))
+        return false;
+    return accept_text(cursor, copy.source_end, &ignored) == CATENC_OK;
 }
 
 catenc_status json_parse(const cJSON **out, json_cursor *cursor, size_t limit, arena *scratch, catenc_error *error) {
     json_peek(cursor);
+    parsing_into = scratch;
+    if (cursor->numeric_length > 0 && parse_numeric(out, cursor, scratch))
+        return CATENC_OK;
     const size_t left = (size_t)(cursor->end - cursor->at);
     const char *end = cursor->at;
-    parsing_into = scratch;
     *out = cJSON_ParseWithLengthOpts(cursor->at, left < limit ? left : limit, &end, false);
     TRY_MEMORY(!scratch->failed, error);
-    const bool long_number = *out && (*out)->type == cJSON_Number && end - cursor->at > NUMBER_TEXT_ROOM;
-    if (!*out || long_number || has_rounded_number(*out))
-        return parse_respelled(out, cursor, limit, end, scratch, error);
-    return accept_text(cursor, end, error);
+    const size_t length = (size_t)(end - cursor->at);
+    bool rounded = !*out || ((*out)->type == cJSON_Number && length > LONGEST_SAFE_NUMBER);
+    const bool is_numeric =
+        count_fractions(&rounded, *out) * BYTES_FOR_A_FRACTION >= length && length < LONGEST_NUMERIC_VALUE;
+    cursor->numeric_length = is_numeric ? length : 0;
+    return rounded ? parse_respelled(out, cursor, limit, end, scratch, error) : accept_text(cursor, end, error);
 }
 
 catenc_status json_parse_all(const cJSON **out, catenc_text text, arena *scratch, catenc_error *error) {

@@ -8,7 +8,8 @@ typedef struct {
     catenc_bytes document;
     const char *at, *end;
     const char *released;
-    bool just_opened; /* no comma is due before the next item */
+    size_t numeric_length; /* of the last value parsed, if it was mostly fractions; else 0 */
+    bool just_opened;      /* no comma is due before the next item */
 } json_cursor;
 
 json_cursor json_cursor_over(catenc_bytes document);

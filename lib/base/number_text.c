@@ -50,9 +50,14 @@ __attribute__((constructor)) static void fill_tables(void) {
     }
 }
 
+/* The top 128 bits of the product. */
+static uint128 multiply(uint128 power, uint64_t factor) {
+    return (power >> 64) * factor + (((uint128)(uint64_t)power * factor) >> 64);
+}
+
 /* The top 64 bits of the product, made odd if anything was cut off. */
 static uint64_t scale(uint128 power, uint64_t factor) {
-    const uint128 product = (power >> 64) * factor + (((uint128)(uint64_t)power * factor) >> 64);
+    const uint128 product = multiply(power, factor);
     return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
 }
 
@@ -73,14 +78,15 @@ static uint64_t shortest_digits(double value, int *exponent) {
     const uint64_t middle = scale(power, (4 * significand) << shift);
     const uint64_t high = scale(power, (4 * significand + 2) << shift) - odd;
 
+    /* Which candidate wins is as good as random, so all are worked out and none is branched on. */
     const uint64_t below = middle / 4, tens = below / 10;
-    if (tens > 0 && (low <= 40 * tens) != (40 * tens + 40 <= high)) {
-        ++*exponent;
-        return tens + (40 * tens + 40 <= high);
-    }
-    if ((low <= 4 * below) != (4 * below + 4 <= high))
-        return below + (4 * below + 4 <= high);
-    return below + (middle > 4 * below + 2 || (middle == 4 * below + 2 && (below & 1)));
+    const bool ten_below = low <= 40 * tens, ten_above = 40 * tens + 40 <= high;
+    const bool one_below = low <= 4 * below, one_above = 4 * below + 4 <= high;
+    const bool nearer_above = middle + (below & 1) > 4 * below + 2;
+    const uint64_t shorter = (tens > 0) & (ten_below != ten_above);
+    const uint64_t nearest = below + (uint64_t)((one_above & !one_below) | ((one_above == one_below) & nearer_above));
+    *exponent += (int)shorter;
+    return shorter * (tens + ten_above) + (1 - shorter) * nearest;
 }
 
 static size_t count_digits(uint64_t count) {
@@ -153,4 +159,21 @@ size_t number_print(char *out, double value) {
     *out = '-';
     /* Readers take "-0" for an integer and lose its sign. */
     return 1 + (value == 0 ? print_fraction(out + 1, 0, 0, 1) : print_positive(out + 1, -value));
+}
+
+/* Eisel and Lemire's method: the top 128 bits of the product settle the rounding unless they lie next to a tie. */
+bool number_from_digits(double *out, uint64_t digits, long exponent) {
+    enum { HIGHEST_FINITE_POWER = 280 };
+    if (digits == 0 || exponent < LOWEST_POWER || exponent > HIGHEST_FINITE_POWER)
+        return false;
+    const int zeros = __builtin_clzll(digits);
+    const uint128 product = multiply(powers_of_ten[exponent - LOWEST_POWER], digits << zeros);
+    const int dropped = 74 + (int)(product >> 127);
+    const uint128 half = (uint128)1 << (dropped - 1), rest = product & (2 * half - 1);
+    if (rest - half + 2 <= 4)
+        return false;
+    const long biased = ((exponent * 1741647) >> 19) + dropped - 63 - zeros + 1075;
+    const uint64_t bits = ((uint64_t)(biased - 1) << 52) + (uint64_t)(product >> dropped) + (rest > half);
+    memcpy(out, &bits, sizeof bits);
+    return true;
 }

@@ -1,6 +1,7 @@
-/* Printing numbers. cJSON's printer is never used: it changes about one double in six. */
+/* Between doubles and decimal digits. cJSON's printer is never used: it changes about one double in six. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,3 +13,6 @@ size_t number_print_count(char *out, uint64_t count);
 
 /* The shortest text that reads back as the same finite double: Python's repr, without ".0" after an integer. */
 size_t number_print(char *out, double value);
+
+/* The double nearest to digits * 10^exponent. False in the rare cases that need more precision. */
+bool number_from_digits(double *out, uint64_t digits, long exponent);

@@ -122,6 +122,29 @@ def test_numbers_read_back_exactly(new):
         assert [repr(float(row[0])) for row in model.data(body)] == list(map(repr, numbers))
 
 
+def test_a_record_reads_the_same_after_records_full_of_fractions(new):
+    """Their numbers take a quicker way around cJSON."""
+    model, lead = (
+        new().fit(column(["1", "0.5", str(2**53 + 1)], n=[1] * 3), feature("label"), feature("passthrough", "n")),
+        '{"n":0.125,"x":1.5},',
+    )
+    long_number = "0." + "3" * 90
+    for record in [
+        '{"c":1.0,"n":-0}',
+        '{"c":9007199254740993,"n":1E2}',
+        '{"c":"1 2.5","n":NaN}',
+        f'{{"c":5e-1,"n":{long_number}}}',
+        '{"n":9007199254740993}',
+    ]:
+        assert model.data(f"[{lead * 3}{record}]")[3:] == model.data(record)
+    assert model.data(f'{{"n":{long_number}}}') == [[-1, 1 / 3]]
+    for record in [b"{1.5:2}", b'{"n":1.5.2}', b'{"n":.5}', b'{"n":1e999}', b'{"c":"\xff","n":0.5}', b'{"n":1.5 2}']:
+        assert (
+            model.post("/transform", b"[%s%s]" % (lead.encode(), record)).json()["code"]
+            == model.post("/transform", record).json()["code"]
+        )
+
+
 def test_missing_values_lists_more_kinds_of_nothing(new):
     records = column(["a", "?", "b"], n=[1, -999, 3])
     model = new().fit(records, feature("onehot"), feature("passthrough", "n"), missing_values=["?", -999])

@@ -14,8 +14,11 @@ static void check_printed(double value) {
     const size_t length = number_print(text, value);
     text[length] = '\0';
     const double read_back = strtod(text, NULL);
+    double own_reading = 0;
     assert_in_range(length, 1, NUMBER_TEXT_MAX);
     assert_memory_equal(&read_back, &value, sizeof value);
+    assert_true(decimal_read(&own_reading, catenc_text_of(text)));
+    assert_memory_equal(&own_reading, &value, sizeof value);
 
     size_t digits = 0, zeros = 0;
     for (const char *at = text + strspn(text, "-0."); *at && *at != 'e'; at++) {
@@ -84,6 +87,22 @@ static void test_decimals_read_as_strtod_does(void **state) {
     }
 }
 
+static void test_ties_round_to_even(void **state) {
+    static const char *const texts[] = {"9007199254740993",
+                                        "9007199254740995",
+                                        "4503599627370496.5",
+                                        "4503599627370497.5",
+                                        "9007199254740993.0000000000001",
+                                        "9007199254740991.9",
+                                        "0.000",
+                                        "1e-400"};
+    (void)state;
+    for (size_t i = 0; i < CATENC_COUNT(texts); i++) {
+        double value = -1;
+        assert_true(decimal_read(&value, catenc_text_of(texts[i])) && value == strtod(texts[i], NULL));
+    }
+}
+
 static void test_decimals_compare_exactly(void **state) {
     /* Ascending groups of equal numbers; the first of each is its canonical text. */
     static const char *const groups[][4] = {{"-1e400", "-10e399"},
@@ -136,9 +155,11 @@ static void test_numerals_follow_the_decimal_style(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_doubles_read_back_and_no_shorter_text_would),
-        cmocka_unit_test(test_numbers_are_spelled_as_python_does), cmocka_unit_test(test_decimals_read_as_strtod_does),
-        cmocka_unit_test(test_decimals_compare_exactly), cmocka_unit_test(test_numerals_follow_the_decimal_style)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_doubles_read_back_and_no_shorter_text_would),
+                                       cmocka_unit_test(test_numbers_are_spelled_as_python_does),
+                                       cmocka_unit_test(test_decimals_read_as_strtod_does),
+                                       cmocka_unit_test(test_ties_round_to_even),
+                                       cmocka_unit_test(test_decimals_compare_exactly),
+                                       cmocka_unit_test(test_numerals_follow_the_decimal_style)};
     return cmocka_run_group_tests_name("numbers", tests, NULL, NULL);
 }

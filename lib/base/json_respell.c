@@ -1,0 +1,89 @@
+#include "base/json_respell.h"
+
+#include "base/decimal.h"
+#include "base/json_walk.h"
+
+#include <math.h>
+
+/* No UTF-8 text holds this byte, and the source is checked to be UTF-8. */
+#define PLACEHOLDER "\"\xFF\""
+
+enum { MOST_EXACT_DIGITS = 15 };
+
+static bool take_word(const char **at, const char *end, const char *word) {
+    const bool found = (size_t)(end - *at) >= strlen(word) && memcmp(*at, word, strlen(word)) == 0;
+    *at += found ? strlen(word) : 0;
+    return found;
+}
+
+static char *set_aside(char *next, respelled *copy, double value) {
+    copy->numbers[copy->count++] = value;
+    return stpcpy(next, PLACEHOLDER);
+}
+
+static char *respell_literal(char *next, respelled *copy, const char **at, const char *end, size_t longest_kept) {
+    decimal number;
+    const char *start = *at, *stop = decimal_scan(&number, start, end);
+    if (!stop && take_word(at, end, "NaN"))
+        return stpcpy(next, "null");
+    if (!stop && (take_word(at, end, "Infinity") || take_word(at, end, "-Infinity")))
+        return set_aside(next, copy, INFINITY);
+    *at = stop ? stop : json_value_end(start, end);
+    const size_t length = (size_t)(*at - start);
+    if (stop && !number.has_point && !number.has_exponent && number.whole.length > MOST_EXACT_DIGITS &&
+        fabs(decimal_value(&number)) >= 0x1p53)
+        return stpcpy(mempcpy(stpcpy(next, "\""), start, length), "\"");
+    return stop && length > longest_kept ? set_aside(next, copy, decimal_value(&number)) : mempcpy(next, start, length);
+}
+
+static char *copy_string(char *next, const char **at, const char *end) {
+    const char *from = *at;
+    for (*next++ = *from++; from < end && (*next++ = *from++) != '"';)
+        if (from[-1] == '\\' && from < end)
+            *next++ = *from++;
+    *at = from;
+    return next;
+}
+
+bool json_respell(respelled *out, catenc_text source, size_t longest_kept, arena *scratch) {
+    const char *at = source.data, *end = at + source.length;
+    /* Two numbers need at least three bytes, as in 1-1, and Infinity has eight. */
+    const size_t most_numbers = source.length / (longest_kept ? 8 : 2) + 1;
+    char *const start = arena_alloc(scratch, source.length + 2 * most_numbers + source.length / 3 + 2), *next = start;
+    *out = (respelled){.numbers = arena_alloc(scratch, most_numbers * sizeof *out->numbers)};
+    if (!start || !out->numbers)
+        return false;
+    for (long depth = 0; at < end && (depth > 0 || at == source.data);) {
+        if (*at == '"') {
+            next = copy_string(next, &at, end);
+        } else if ((*at >= '0' && *at <= '9') || *at == '-' || (*at >= 'A' && *at <= 'Z') ||
+                   (*at >= 'a' && *at <= 'z')) {
+            next = respell_literal(next, out, &at, end, longest_kept);
+        } else {
+            depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+            *next++ = *at++;
+        }
+    }
+    out->text = (catenc_text){start, (size_t)(next - start)};
+    out->source_end = at;
+    return true;
+}
+
+static bool restore(cJSON *item, const double **next, const double *end) {
+    for (; item; item = item->next) {
+        if (item->type == cJSON_String && item->valuestring[0] == PLACEHOLDER[1]) {
+            if (*next == end)
+                return false;
+            item->type = cJSON_Number;
+            item->valuedouble = *(*next)++;
+        }
+        if (item->child && !restore(item->child, next, end))
+            return false;
+    }
+    return true;
+}
+
+bool json_restore_numbers(cJSON *tree, const respelled *copy) {
+    const double *next = copy->numbers, *end = next + copy->count;
+    return restore(tree, &next, end) && next == end;
+}
