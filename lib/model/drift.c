@@ -110,8 +110,11 @@ bool drift_log_unknown(drift_log *log, size_t feature_index, catenc_text key) {
         !(log->unknown_values = pool_alloc(log->memory, log->model->feature_count, sizeof(frequent_values *))))
         return false;
     frequent_values **values = &log->unknown_values[feature_index];
-    if (!*values && !(*values = pool_alloc(log->memory, 1, sizeof **values)))
-        return false;
+    if (!*values) {
+        if (!(*values = pool_resize(log->memory, NULL, 1, sizeof **values)))
+            return false;
+        memset(*values, 0, offsetof(frequent_values, counts)); /* the rest is long, and set before it is read */
+    }
     frequent_add(*values, key);
     return true;
 }
