@@ -1,4 +1,5 @@
 /* Routes that make a model. Each finishes its reply before it commits, so that a refusal changes nothing. */
+#include "dispatch.h"
 #include "handlers.h"
 
 #include <inttypes.h>
@@ -18,6 +19,8 @@ static catenc_status begin_commit(catenc_commit *out, request *call) {
 
 /* Stores the model file that call->scratch holds. */
 static catenc_status commit_file(request *call, catenc_commit *commit) {
+    if (dispatch_is_large(call) && request_is_cancelled(call))
+        return CATENC_FAIL_CANCELLED(&call->error);
     CATENC_TRY(catenc_buffer_view(&commit->file, &call->scratch, &call->error));
     CATENC_TRY(catenc_store_commit(call->app->store, commit, &call->error));
     call->status = commit->is_new ? 201 : 200;

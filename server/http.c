@@ -10,6 +10,7 @@
 #include "metrics.h"
 #include "watchdog.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <microhttpd.h>
 #include <stdlib.h>
@@ -30,9 +31,11 @@ static struct MHD_Response *response_from(catenc_buffer *reply) {
     if (!reply->has_file)
         return MHD_create_response_from_buffer(catenc_buffer_size(reply), reply->data ? reply->data + reply->start : "",
                                                MHD_RESPMEM_PERSISTENT);
+    const int file = fcntl(reply->file, F_DUPFD_CLOEXEC, 0); /* the response closes its own */
     struct MHD_Response *response =
-        MHD_create_response_from_fd_at_offset64(catenc_buffer_size(reply), reply->file, reply->start);
-    reply->has_file = !response; /* the response closes it */
+        file < 0 ? NULL : MHD_create_response_from_fd_at_offset64(catenc_buffer_size(reply), file, reply->start);
+    if (!response && file >= 0)
+        close(file);
     return response;
 }
 

@@ -42,7 +42,7 @@ void jobs_start(size_t threads, void (*finished)(request *call)) {
 static void run(const lane *own, request *call) {
     call->may_wait = true;
     if (own->is_large && request_is_cancelled(call)) {
-        call->outcome = CATENC_FAIL(&call->error, CATENC_CANCELLED, "The request was cancelled.");
+        call->outcome = CATENC_FAIL_CANCELLED(&call->error);
         return;
     }
     catenc_memory_begin_job();

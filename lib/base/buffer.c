@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -16,6 +17,8 @@
 
 /* Any buffer may hold SMALL bytes. It may go on to LARGE while all large ones together stay under SHARED. */
 enum { FIRST_BYTES = 1000, SMALL_BYTES = 256 << 10, LARGE_BYTES = 8 << 20, SHARED_BYTES = 32 << 20 };
+
+enum { QUICKLY_CLOSED_BYTES = 32 << 20 };
 
 static atomic_size_t large_total;
 
@@ -207,11 +210,34 @@ catenc_status catenc_buffer_view(catenc_bytes *out, catenc_buffer *buffer, caten
     return CATENC_OK;
 }
 
+static void *empty_and_close(void *file) {
+    /* Emptied first, so that whoever closes a duplicate last has nothing left to wait for. */
+    const int emptied = ftruncate(*(int *)file, 0);
+    (void)emptied;
+    close(*(int *)file);
+    free(file);
+    return NULL;
+}
+
+/* Dropping a gigabyte of pages takes a tenth of a second, which a thread that serves others cannot spare. */
+static void close_file(const catenc_buffer *buffer) {
+    int *file = buffer->spilled > QUICKLY_CLOSED_BYTES ? malloc(sizeof *file) : NULL;
+    pthread_t closer;
+    if (file)
+        *file = buffer->file;
+    if (file && pthread_create(&closer, NULL, empty_and_close, file) == 0) {
+        pthread_detach(closer);
+        return;
+    }
+    free(file);
+    close(buffer->file);
+}
+
 void catenc_buffer_free(catenc_buffer *buffer) {
     if (buffer->mapping)
         munmap(buffer->mapping, buffer->spilled);
     if (buffer->has_file)
-        close(buffer->file);
+        close_file(buffer);
     release_memory(buffer);
     *buffer = (catenc_buffer){.limit = buffer->limit};
 }

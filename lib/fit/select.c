@@ -99,8 +99,8 @@ static catenc_status add_unlisted(selecting *job, uint32_t column, catenc_error 
 static catenc_status check_something_is_encoded(const selection *selected, const fit_spec *spec, catenc_error *error) {
     if (selected->count == 0)
         return CATENC_FAIL(error, CATENC_INVALID_VALUE,
-                           "No column is left to encode: each is constant, an identifier, ignored or the target. Name "
-                           "one in \"categorical\" or \"features\".");
+                           "No column is left to encode: each is constant, an identifier, ignored or the target. List "
+                           "one in \"features\", with an encoder.");
     for (size_t i = 0; i < selected->count; i++)
         if (selected->specs[i].encoder != &encoder_passthrough)
             return CATENC_OK;

@@ -47,8 +47,12 @@ static catenc_text name_of(const binding *bound, uint32_t column) {
     return dict_text(&bound->request.columns->names, column);
 }
 
+static bool is_claimed(const binding *bound, uint32_t column) {
+    return bound->claimed[column] >= bound->serial;
+}
+
 static bool is_absent(const binding *bound, uint32_t column) {
-    return bound->claimed[column] != bound->serial && !bound->request.columns->facts[column].skipped;
+    return !is_claimed(bound, column) && !bound->request.columns->facts[column].skipped;
 }
 
 static catenc_status fail_twice(const binding *bound, uint32_t column, catenc_error *error) {
@@ -58,13 +62,6 @@ static catenc_status fail_twice(const binding *bound, uint32_t column, catenc_er
                      CATENC_SHOW(name_of(bound, column)));
     catenc_error_set_column(error, name_of(bound, column));
     return bound->duplicate_status;
-}
-
-static bool is_matched_exactly(const binding *bound, const char *const *keys, size_t count, uint32_t column) {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(keys[i], name_of(bound, column).data) == 0)
-            return true;
-    return false;
 }
 
 /* pandas writes its index under no name, and calls it "Unnamed: 0" once the file has been read and written again. */
@@ -92,23 +89,20 @@ static catenc_status add_column(uint32_t *out, binding *bound, catenc_text key, 
 }
 
 /* Gives a key that is no column's exact name its column, if it has one. */
-static catenc_status match_loosely(binding *bound, const char *const *keys, size_t count, size_t index, arena *scratch,
-                                   catenc_error *error) {
-    const catenc_text key = catenc_text_of(keys[index]);
+static catenc_status match_loosely(binding *bound, catenc_text key, size_t index, arena *scratch, catenc_error *error) {
     uint32_t column = NO_COLUMN;
     if (dict_find(&bound->harmless, key) != DICT_NONE)
         return CATENC_OK;
     TRY_MEMORY(column_set_find(&column, bound->request.columns, key, scratch), error);
-    if (column != NO_COLUMN && bound->claimed[column] == bound->serial &&
-        is_matched_exactly(bound, keys, count, column))
+    if (column != NO_COLUMN && bound->claimed[column] == bound->serial)
         column = NO_COLUMN;
     if (column == NO_COLUMN && bound->request.growing)
         CATENC_TRY(add_column(&column, bound, key, scratch, error));
     if (column == NO_COLUMN)
         return CATENC_OK;
-    if (bound->claimed[column] == bound->serial)
+    if (is_claimed(bound, column))
         return fail_twice(bound, column, error);
-    bound->claimed[column] = bound->serial;
+    bound->claimed[column] = bound->serial + !catenc_text_equal(key, name_of(bound, column));
     bound->targets[index] = column;
     return CATENC_OK;
 }
@@ -156,7 +150,7 @@ static catenc_status match_the_rest(binding *bound, const char *const *keys, siz
     bool any_used = false;
     for (size_t i = 0; i < count; i++) {
         if (bound->targets[i] == NO_COLUMN)
-            CATENC_TRY(match_loosely(bound, keys, count, i, scratch, error));
+            CATENC_TRY(match_loosely(bound, catenc_text_of(keys[i]), i, scratch, error));
         any_used |= bound->targets[i] != NO_COLUMN;
     }
     uint32_t absent = 0;
@@ -182,7 +176,7 @@ catenc_status binding_match(binding *bound, const char *const *keys, size_t coun
             bound->targets[i] = (uint32_t)i;
     }
     TRY_MEMORY(POOL_RESERVE(bound->memory, bound->claimed, bound->claimed_capacity, names->count), error);
-    const uint64_t serial = ++bound->serial;
+    const uint64_t serial = bound->serial += 2;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t column = bound->targets[i];

@@ -42,7 +42,7 @@ typedef struct {
     catenc_status duplicate_status;
     uint32_t *targets; /* the column of each key; also the guess for the next record */
     size_t targets_capacity;
-    uint64_t serial, *claimed; /* claimed[column] == serial if this record has the column */
+    uint64_t serial, *claimed; /* by column: serial if this record has its exact name, serial + 1 if another spelling */
     size_t claimed_capacity;
     dict harmless; /* keys known to be like no column */
 } binding;

@@ -88,6 +88,13 @@ static catenc_status check_cells(csv_reader *reader, catenc_error *error) {
     return CATENC_OK;
 }
 
+/* The length of the separator, white space or "" at this place, or 0. */
+static size_t empty_bytes_at(const csv_reader *reader, const char *at, const char *end) {
+    if (*at != '"')
+        return *at == reader->layout.delimiter || (*at && strchr(" \t\r\n", *at));
+    return reader->width > 1 && end - at >= 2 && at[1] == '"' && (end - at == 2 || at[2] != '"') ? 2 : 0;
+}
+
 /* An empty row counts as a record of missing values if data follows: dropping it would shift every later row.
  * A blank line is such a row only where there is one column. */
 static bool keeps_empty_row(csv_reader *reader) {
@@ -96,9 +103,8 @@ static bool keeps_empty_row(csv_reader *reader) {
         return false;
     if (!reader->keep_empty_until || rows->start.at >= reader->keep_empty_until) {
         const char *end = rows->bytes.text.data + rows->bytes.text.length, *at = rows->next.at;
-        while (at < end && (*at == reader->layout.delimiter || (*at && strchr(" \t\r\n", *at)) ||
-                            (*at == '"' && reader->width > 1)))
-            at++;
+        for (size_t step = 1; at < end && step > 0; at += step)
+            step = empty_bytes_at(reader, at, end);
         reader->keep_empty_until = at;
         reader->ended = at == end;
     }

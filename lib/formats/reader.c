@@ -121,7 +121,7 @@ catenc_status reader_next(catenc_reader *reader, catenc_error *error) {
     const bool ask =
         ++reader->batches_read % BATCHES_BETWEEN_CANCEL_CHECKS == 0 || arena_used(&records->scratch) >= BATCH_BYTES;
     if (ask && reader->input.cancelled && reader->input.cancelled(reader->input.context))
-        return CATENC_FAIL(error, CATENC_CANCELLED, "The request was cancelled.");
+        return CATENC_FAIL_CANCELLED(error);
     records->first_record += records->rows;
     records->rows = 0;
     arena_reset(&records->scratch);

@@ -171,7 +171,7 @@ static catenc_status invert(inversion *job, const catenc_input *input, catenc_er
         if (!found)
             break;
         if ((record + 1) % ROWS_BETWEEN_CANCEL_CHECKS == 0 && input->cancelled && input->cancelled(input->context))
-            return CATENC_FAIL(error, CATENC_CANCELLED, "The request was cancelled.");
+            return CATENC_FAIL_CANCELLED(error);
         catenc_json_separate(job->out, record);
         const catenc_status status = invert_row(job, &members[DATA], error);
         if (status != CATENC_OK) {

@@ -135,6 +135,11 @@ def test_empty_lines_keep_their_place_in_one_column(new):
     assert model.data('c\na\n""\n""\n') == [[0], [2], [2]]
 
 
+def test_bare_separators_are_a_record_only_if_data_follows(new):
+    model = new().fit(column([",", "a", None]), feature("label"))
+    assert model.data('c,d\na,1\n,\n",",""\n"",""\n,\n') == [[1], [2], [0]]
+
+
 def test_a_data_row_is_never_taken_for_the_header(new):
     model = new().fit(column(["c", "x"]), feature("label"))
     model.post("/transform", "a,b\nc,d\nx,y\n").error(422, "missing_column", column="c")

@@ -94,6 +94,12 @@ def test_numbered_columns_are_not_slips_for_each_other(new):
     assert model.data({"col2": "a", "size": "s"}) == [[-1, 0]]
 
 
+def test_keys_that_differ_in_case_are_one_column_unless_a_record_has_both(new):
+    assert new().fit([{"Size": "s"}, {"size ": "m"}], encoder="label").description["columns"] == ["Size"]
+    assert new().fit([{"a": "x", "A": "y"}], encoder="label").description["columns"] == ["a", "A"]
+    new().post("/fit", '[{"a":"x","a":"y"}]').error(400, "invalid_json", "twice", column="a")
+
+
 def test_long_integers_keep_every_digit(new):
     ids = [2**53, 2**53 + 1, 10**80, 10**80 + 1, -(2**63)]
     model = new().fit(column(ids), feature("label"))

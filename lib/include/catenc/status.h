@@ -53,6 +53,8 @@ void catenc_error_set_column(catenc_error *error, catenc_text column);
 /* A macro, so that the compiler and the analyser see which status comes back. */
 #define CATENC_FAIL(error, status, ...) (catenc_error_set(error, __VA_ARGS__), (status))
 
+#define CATENC_FAIL_CANCELLED(error) CATENC_FAIL(error, CATENC_CANCELLED, "The request was cancelled.")
+
 #define CATENC_TRY(call)                     \
     do {                                     \
         const catenc_status tried_ = (call); \
