@@ -160,8 +160,14 @@ static bool read_command(config *out, const char *word) {
 
 catenc_status config_read(config *out, int argument_count, char **arguments, catenc_error *error) {
     bool given[CATENC_COUNT(flags)] = {false};
-    *out = (config){COMMAND_SERVE,     "127.0.0.1",          "./data",     8080, machine_cores(),
-                    UINT64_C(2) << 30, machine_memory() / 2, .timeout = 30};
+    *out = (config){.command = COMMAND_SERVE,
+                    .host = "127.0.0.1",
+                    .data_dir = "./data",
+                    .port = 8080,
+                    .threads = machine_cores(),
+                    .max_body = UINT64_C(2) << 30,
+                    .max_memory = machine_memory() / 2,
+                    .timeout = 30};
     for (char **argument = arguments + 1; argument < arguments + argument_count; argument++)
         if (!read_command(out, *argument))
             CATENC_TRY(read_flag(out, given, &argument, error));

@@ -27,7 +27,8 @@ def random_records(seed: int, count: int = 300) -> Records:
         rank = min(int(rng.expovariate(0.15)), len(levels) - 1)
         records.append({
             "c": levels[rank], "d": rng.choice("pqr"), "x": rng.uniform(-5, 5), "w": rng.randint(1, 3),
-            "y": int(rng.random() < 0.2 + rank % 3 * 0.3), "z": 1e9 + rank % 4 + rng.gauss(0, 1), "k": rng.choice(["lo", "mid", "hi"]),
+            "y": int(rng.random() < 0.2 + rank % 3 * 0.3), "z": 1e9 + rank % 4 + rng.gauss(0, 1),
+            "k": rng.choice(["lo", "mid", "hi"]),
         })  # fmt: skip
     return records
 

@@ -123,11 +123,11 @@ static bool arrange(arrangement *job, const feature *base) {
 catenc_status feature_arrange(feature *self, const target_spec *target, const tally *counts, const feature *base,
                               catenc_error *error) {
     pool memory = {.metered = true};
-    arrangement job = {self,
-                       counts,
-                       target,
-                       keys_are_numbers(&counts->levels.keys),
-                       pool_alloc(&memory, tally_size(counts), sizeof *job.ids),
+    arrangement job = {.self = self,
+                       .counts = counts,
+                       .target = target,
+                       .as_numbers = keys_are_numbers(&counts->levels.keys),
+                       .ids = pool_alloc(&memory, tally_size(counts), sizeof *job.ids),
                        .place = pool_alloc(&memory, tally_size(counts), sizeof *job.place)};
     const bool arranged = job.ids && job.place && arrange(&job, base);
     pool_clear(&memory);

@@ -45,13 +45,13 @@ static catenc_status add_encoder(selecting *job, const char *json, const feature
 static catenc_status add_chosen(selecting *job, const feature_spec *from, const source *counted, column_verdict verdict,
                                 bool must_encode, catenc_error *error) {
     const catenc_model *model = job->scanned->model;
-    const candidate column = {from->columns[0],
-                              counted,
-                              verdict == HOLDS_NUMBERS,
-                              must_encode,
-                              &model->target,
-                              model->rows,
-                              &job->scanned->spec->keys[KEY_LEARNER]};
+    const candidate column = {.name = from->columns[0],
+                              .counted = counted,
+                              .is_numeric = verdict == HOLDS_NUMBERS,
+                              .must_encode = must_encode,
+                              .target = &model->target,
+                              .rows = model->rows,
+                              .learner = &job->scanned->spec->keys[KEY_LEARNER]};
     TRY_MEMORY(POOL_RESERVE(&job->scanned->memory, job->choices, job->choices_capacity, job->choice_count + 1), error);
     choice *chosen = &job->choices[job->choice_count++];
     TRY_MEMORY(choose_encoders(chosen, &column), error);

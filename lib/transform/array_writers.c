@@ -58,10 +58,21 @@ static void write_npy_head(catenc_buffer *out, catenc_output *output, const cate
     catenc_buffer_printf(out, "%*s", (int)(HEAD_LENGTH - out->length), "\n");
 }
 
-const catenc_format format_npy = {"npy", "float64", "application/octet-stream", .write_row = write_float64_row,
-                                  .head = write_npy_head};
-const catenc_format format_npy_float32 = {"npy", "float32", "application/octet-stream", .write_row = write_float32_row,
-                                          .head = write_npy_head};
+const catenc_format format_npy = {
+    .name = "npy",
+    .dtype = "float64",
+    .content_type = "application/octet-stream",
+    .write_row = write_float64_row,
+    .head = write_npy_head,
+};
+
+const catenc_format format_npy_float32 = {
+    .name = "npy",
+    .dtype = "float32",
+    .content_type = "application/octet-stream",
+    .write_row = write_float32_row,
+    .head = write_npy_head,
+};
 
 static void write_tensor_head(catenc_buffer *out, catenc_output *output, const catenc_version *version) {
     catenc_buffer_printf(out,
@@ -98,8 +109,19 @@ static void begin_binary_tensor(writer *self) {
 }
 
 const catenc_format catenc_format_json_tensor = {
-    "tensor",         NULL, "application/json", true, false, begin_json_tensor, write_flat_row, end_json_tensor,
-    write_tensor_head};
+    .name = "tensor",
+    .content_type = "application/json",
+    .wants_text = true,
+    .begin = begin_json_tensor,
+    .write_row = write_flat_row,
+    .end = end_json_tensor,
+    .head = write_tensor_head,
+};
+
 const catenc_format catenc_format_binary_tensor = {
-    "tensor",          NULL, "application/octet-stream", false, false, begin_binary_tensor,
-    write_float64_row, NULL, write_tensor_head};
+    .name = "tensor",
+    .content_type = "application/octet-stream",
+    .begin = begin_binary_tensor,
+    .write_row = write_float64_row,
+    .head = write_tensor_head,
+};

@@ -52,5 +52,12 @@ static void write_sparse_head(catenc_buffer *out, catenc_output *output, const c
     catenc_buffer_printf(out, ",\"shape\":[%" PRIu64 ",%" PRIu64 "]", output->rows, output->width);
 }
 
-const catenc_format format_sparse = {"sparse",         NULL,       "application/json", false, true, begin_sparse,
-                                     write_sparse_row, end_sparse, write_sparse_head};
+const catenc_format format_sparse = {
+    .name = "sparse",
+    .content_type = "application/json",
+    .is_sparse = true,
+    .begin = begin_sparse,
+    .write_row = write_sparse_row,
+    .end = end_sparse,
+    .head = write_sparse_head,
+};

@@ -108,9 +108,15 @@ static void begin_split(writer *self) {
     catenc_buffer_put(self->out, "],\"data\":[");
 }
 
-const catenc_format format_split = {"split",         NULL,        "application/json", true,
-                                    false,           begin_split, write_list_row,     write_counts_and_close,
-                                    write_model_head};
+const catenc_format format_split = {
+    .name = "split",
+    .content_type = "application/json",
+    .wants_text = true,
+    .begin = begin_split,
+    .write_row = write_list_row,
+    .end = write_counts_and_close,
+    .head = write_model_head,
+};
 
 /* side[0] holds each output's key with its colon, and ends it with a NUL. */
 static void begin_records(writer *self) {
@@ -146,9 +152,15 @@ static catenc_status write_record(writer *self, const cell *cells, catenc_error 
     return CATENC_OK;
 }
 
-const catenc_format format_records = {"records",       NULL,          "application/json", true,
-                                      false,           begin_records, write_record,       write_counts_and_close,
-                                      write_model_head};
+const catenc_format format_records = {
+    .name = "records",
+    .content_type = "application/json",
+    .wants_text = true,
+    .begin = begin_records,
+    .write_row = write_record,
+    .end = write_counts_and_close,
+    .head = write_model_head,
+};
 
 static void begin_predictions(writer *self) {
     catenc_buffer_put(self->out, "{\"predictions\":[");
@@ -158,8 +170,14 @@ static void end_predictions(writer *self) {
     catenc_buffer_put(self->out, "]}");
 }
 
-const catenc_format catenc_format_predictions = {"predictions",     NULL,           "application/json", true, false,
-                                                 begin_predictions, write_list_row, end_predictions,    NULL};
+const catenc_format catenc_format_predictions = {
+    .name = "predictions",
+    .content_type = "application/json",
+    .wants_text = true,
+    .begin = begin_predictions,
+    .write_row = write_list_row,
+    .end = end_predictions,
+};
 
 static void write_csv_name(catenc_buffer *out, catenc_text name) {
     /* A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text. */
@@ -189,5 +207,10 @@ static catenc_status write_csv_row(writer *self, const cell *cells, catenc_error
     return write_enclosed(self, cells, "", "\n", self->output->width == 1 ? "\"\"" : "", error);
 }
 
-const catenc_format format_csv = {"csv", NULL, "text/csv; charset=utf-8", true, false, begin_csv, write_csv_row,
-                                  NULL,  NULL};
+const catenc_format format_csv = {
+    .name = "csv",
+    .content_type = "text/csv; charset=utf-8",
+    .wants_text = true,
+    .begin = begin_csv,
+    .write_row = write_csv_row,
+};

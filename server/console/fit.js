@@ -13,7 +13,7 @@ async function headerNames(file, charset) {
 
 /**
  * One column's row of controls.
- * @type {(column: string, reason: string, suggested: object[], encoders: string[]) => {cells: Array, features: () => object[]}}
+ * @type {(column: string, reason: string, suggested: object[], encoders: string[]) => {cells: Array, features: () => object[], isAdjusted: () => boolean}}
  */
 function columnChoice(column, reason, suggested, encoders) {
   const summary = suggested.map((feature) => (feature.cross ? "cross" : feature.encoder)).join(" + ") || LEAVE_OUT;
@@ -29,7 +29,7 @@ function columnChoice(column, reason, suggested, encoders) {
       throw new Error(`The options for ${column} must be a JSON object.`);
     }
   };
-  return { cells: [column, encoder, options, reason], features };
+  return { cells: [column, encoder, options, reason], features, isAdjusted: () => encoder.value + options.value !== "" };
 }
 
 /** @type {(upload: object, settings: object, choices: object[], onFitted: (ref: string) => void) => HTMLElement} */
@@ -40,7 +40,9 @@ function fitForm(upload, settings, choices, onFitted) {
   const curl = outlet();
   const result = outlet();
   const call = () => {
-    const features = JSON.stringify(choices.flatMap((choice) => choice.features()));
+    // Left as suggested, the features need not be sent, which keeps a wide table's query short.
+    const isAdjusted = choices.some((choice) => choice.isAdjusted());
+    const features = isAdjusted && JSON.stringify(choices.flatMap((choice) => choice.features()));
     const query = { ...settings, features, new_version: newVersion.checked };
     return { ...upload, path: withQuery(`v1/models/${encodeURIComponent(name.value)}/fit`, query) };
   };

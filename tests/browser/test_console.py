@@ -21,7 +21,8 @@ MARKUP = "<script>document.title='run'</script>"
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic disable-background-networking disable-component-update disable-sync window-size=1280,1000"
+    flags = "headless disable-gpu disable-quic disable-background-networking disable-component-update"
+    flags += " disable-sync window-size=1280,1000"
     for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument("--" + flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})

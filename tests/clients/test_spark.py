@@ -24,11 +24,13 @@ def failing_call(self, *arguments):
     return reply
 
 example["Catenc"].call = failing_call
-spark = SparkSession.builder.master("local[2,3]").config("spark.ui.enabled", "false").config("spark.driver.host", "127.0.0.1").getOrCreate()
+settings = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
+spark = SparkSession.builder.master("local[2,3]").config(map=settings).getOrCreate()
 spark.read.json(f"{folder}/records.json").repartition(4).write.parquet(f"{folder}/in")
 spark.conf.set("spark.sql.files.minPartitionNum", 4)
 example["main"](url, name, f"{folder}/in", f"{folder}/spec.json", f"{folder}/out")
-json.dump([row.features for row in spark.read.parquet(f"{folder}/out").orderBy("row").collect()], open(f"{folder}/result.json", "w"))
+rows = spark.read.parquet(f"{folder}/out").orderBy("row").collect()
+json.dump([row.features for row in rows], open(f"{folder}/result.json", "w"))
 """
 
 

@@ -1,4 +1,4 @@
-"""Builds the Dockerfile with buildah on a base from mmdebstrap, so that no engine or registry is needed, and runs it."""
+"""Builds the Dockerfile with buildah on an mmdebstrap base, so that it needs no engine or registry, and runs it."""
 
 import contextlib
 import json

@@ -96,7 +96,8 @@ def test_a_fit_that_must_wait_for_memory_gets_503(new):
 def test_memory_is_flat_over_a_million_requests(new, tmp_path):
     script = tmp_path / "post.lua"
     script.write_text(
-        """n = 0 function request() n = n + 1 return wrk.format("POST", nil, nil, '[{"c":"a"},{"c":"u' .. n .. '"}]') end"""
+        """n = 0 function request() n = n + 1
+        return wrk.format("POST", nil, nil, '[{"c":"a"},{"c":"u' .. n .. '"}]') end"""
     )
     with Service() as service:
         model, sizes = new(service).fit(column("ab"), feature("onehot")), []
