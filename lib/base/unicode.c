@@ -45,11 +45,25 @@ static bool is_stable(int32_t c) {
            (c >= 0xFF01 && c <= 0xFFEE);
 }
 
+/* utf8proc sorts a run of combining marks in quadratic time, and no language has runs like these. */
+static bool has_endless_marks(catenc_text text) {
+    enum { MOST_MARKS = 100 };
+    size_t marks = 0;
+    for (size_t at = 0; text.length > MOST_MARKS && at < text.length && marks <= MOST_MARKS;) {
+        const utf8proc_category_t category = utf8proc_category(next_character(text, &at));
+        marks = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? marks + 1 : 0;
+    }
+    return marks > MOST_MARKS;
+}
+
 static bool normalise(catenc_text *out, catenc_text text, utf8proc_option_t extra, arena *scratch) {
     const utf8proc_option_t options = UTF8PROC_STABLE | UTF8PROC_COMPOSE | extra;
     const uint8_t *bytes = (const uint8_t *)text.data;
     utf8proc_ssize_t count = (utf8proc_ssize_t)text.length, room = 0;
     int32_t *characters = NULL;
+    *out = text;
+    if (has_endless_marks(text))
+        return true;
     do {
         room = count;
         characters = arena_alloc(scratch, (size_t)(room + 1) * sizeof *characters);

@@ -119,6 +119,14 @@ def test_composed_and_decomposed_text_are_one_level(new):
     assert model.data(json.dumps(column(words))) == [[2]] * 3
 
 
+def test_an_endless_run_of_marks_is_kept_as_it_is(new):
+    values = ["a" + "\u0301\u0316" * 50, "b" + "\u0301\u0316" * 51]
+    assert new().fit(column(values), feature("label", order="appearance")).level_names() == [
+        unicodedata.normalize("NFC", values[0]),
+        values[1],
+    ]
+
+
 def test_numbers_read_back_exactly(new):
     rng = random.Random(0)
     numbers = [struct.unpack("d", rng.randbytes(8))[0] for _ in range(3000)]
