@@ -7,8 +7,6 @@
 #include <ctype.h>
 #include <math.h>
 
-#define EXACT_INTEGERS 9007199254740992.0
-
 /* cJSON reads only the first 63 bytes of a number. */
 enum { LONGEST_SAFE_NUMBER = 48, BYTES_FOR_A_FRACTION = 40, LONGEST_NUMERIC_VALUE = 1 << 18 };
 

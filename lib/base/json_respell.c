@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/json_walk.h"
+#include "base/limits.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ static char *respell_literal(char *next, respelled *copy, const char **at, const
     *at = stop ? stop : json_value_end(start, end);
     const size_t length = (size_t)(*at - start);
     if (stop && !number.has_point && !number.has_exponent && number.whole.length > MOST_EXACT_DIGITS &&
-        fabs(decimal_value(&number)) >= 0x1p53)
+        fabs(decimal_value(&number)) >= EXACT_INTEGERS)
         return stpcpy(mempcpy(stpcpy(next, "\""), start, length), "\"");
     return stop && length > longest_kept ? set_aside(next, copy, decimal_value(&number)) : mempcpy(next, start, length);
 }

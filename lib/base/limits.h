@@ -1,6 +1,9 @@
 /* The limits that the manual states. */
 #pragma once
 
+/* From 2^53 on, neighbouring integers are one double. */
+#define EXACT_INTEGERS 0x1p53
+
 enum {
     LIMIT_RECORD_BYTES = 4 << 20,
     LIMIT_SETTING_BYTES = 64 << 20,

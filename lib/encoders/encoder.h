@@ -83,6 +83,11 @@ extern const encoder *const encoder_registry[];
 
 catenc_status encoder_find(const encoder **out, const char *name, catenc_error *error);
 
+/* Whether each record has exactly one level, and not none or several. */
+static inline bool encoder_has_one_level(const encoder *type) {
+    return !type->encode && !type->splits_items;
+}
+
 /* Widths and hooks that several encoders share. */
 
 static inline size_t one_for_each_level(const level_shape *shape) {

@@ -15,7 +15,7 @@ static const option keys[KEY_COUNT] = {
     [KEY_POSITIVE] = {.name = "positive", .type = &option_text},
     [KEY_WEIGHT] = {.name = "weight", .type = &option_text},
     [KEY_FOLDS] = {"folds", &option_integer, .fallback = "5", .low = 2, .high = 1e9},
-    [KEY_SEED] = {"seed", &option_integer, .fallback = "0", .low = -9007199254740992.0, .high = 9007199254740992.0},
+    [KEY_SEED] = {"seed", &option_integer, .fallback = "0", .low = -EXACT_INTEGERS, .high = EXACT_INTEGERS},
     [KEY_FOLD] = {.name = "fold", .type = &option_text},
     [KEY_MISSING_VALUES] = {.name = "missing_values", .type = &option_texts},
 };

@@ -59,7 +59,7 @@ unsigned profile_note(profile *self, column_values values, size_t row, catenc_te
         return KIND_MISSING;
     const numeral number = value_numeral(values, text);
     if (number.kind == NUMERAL_NUMBER) {
-        const bool huge = fabs(number.value) >= 9007199254740992.0 && !memchr(text.data, 'e', text.length) &&
+        const bool huge = fabs(number.value) >= EXACT_INTEGERS && !memchr(text.data, 'e', text.length) &&
                           !memchr(text.data, 'E', text.length);
         if (huge) /* neighbours this large are one double */
             sketch(self, text_stable_hash(text));

@@ -14,8 +14,8 @@ static source *add_source(scan *self, const feature_spec *spec, const uint32_t *
 }
 
 bool feature_is_plain(const feature_spec *spec) {
-    return !spec->encoder->encode && !spec->encoder->splits_items && spec->declared_count == 0 &&
-           !spec->options[SHARED_CROSS].set && spec->options[SHARED_MISSING].choice != MISSING_ERROR;
+    return encoder_has_one_level(spec->encoder) && spec->declared_count == 0 && !spec->options[SHARED_CROSS].set &&
+           spec->options[SHARED_MISSING].choice != MISSING_ERROR;
 }
 
 static bool add_profile(scan *self, source *column, const feature_spec *spec) {

@@ -129,7 +129,7 @@ catenc_status source_find_levels(source *self, labelled_batch rows, catenc_error
     rows.values.column = self->inputs[0];
     if (self->sampled)
         return profile_note_batch(self->shape, rows.values, rows.labels, error);
-    if (!self->spec || (!self->spec->encoder->encode && !self->spec->encoder->splits_items))
+    if (!self->spec || encoder_has_one_level(self->spec->encoder))
         return find_levels(self, rows, error);
     for (size_t row = 0; row < rows.values.records->rows; row++) {
         if (self->spec->encoder->encode)

@@ -95,7 +95,7 @@ static bool prepare_feature(feature *self, pool *memory) {
     const bool is_small = self->width == 1 || (size_t)self->level_count * self->width <= MOST_RENDERED_PATTERN_VALUES;
     if (!vocabulary_index(&self->counts.levels))
         return false;
-    if (type->encode || type->splits_items || self->width > WIDEST_RENDERED_ROW || (type->pattern && !is_small))
+    if (!encoder_has_one_level(type) || self->width > WIDEST_RENDERED_ROW || (type->pattern && !is_small))
         return true;
     return (!type->pattern || tabulate_pattern(self, memory)) && render_rows(self, memory);
 }

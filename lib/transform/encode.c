@@ -147,10 +147,6 @@ static catenc_status encode_value(encoding *job, size_t index, size_t row, caten
     return CATENC_OK;
 }
 
-static bool has_one_level(const feature *self) {
-    return !self->spec.encoder->encode && !self->spec.encoder->splits_items;
-}
-
 /* A lone record has no other rows to overlap its cache misses with, but it has other features. */
 static void prefetch_record(const encoding *job) {
     for (const feature *self = job->model->features; self < job->model->features + job->model->feature_count; self++) {
@@ -168,14 +164,14 @@ catenc_status encode_batch(encoding *job, catenc_error *error) {
         CATENC_TRY(job->training->begin_batch(job->training->context, error));
     for (size_t index = 0; index < job->model->feature_count; index++) {
         const encoder *type = job->model->features[index].spec.encoder;
-        if (has_one_level(&job->model->features[index]))
+        if (encoder_has_one_level(job->model->features[index].spec.encoder))
             CATENC_TRY(encode_levels(job, index, error));
         else
             for (size_t row = 0; row < job->records->rows; row++)
                 CATENC_TRY(type->encode ? encode_value(job, index, row, error) : encode_items(job, index, row, error));
     }
     for (size_t index = 0; index < job->model->feature_count && !job->training; index++)
-        if (has_one_level(&job->model->features[index]))
+        if (encoder_has_one_level(job->model->features[index].spec.encoder))
             drift_log_levels(&job->drift, index, job->levels + index * job->records->capacity, job->records->rows);
     TRY_MEMORY(!job->runs.failed, error);
     return CATENC_OK;
