@@ -6,12 +6,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { INLINE_BYTES = 11, CACHED_TEXTS = 256 };
+enum { INLINE_BYTES = 11 };
 #define LONG_TEXT 0xFF000000U
 
 typedef struct dict_slot {
-    uint64_t head; /* the text's first bytes, or a long text's hash */
-    uint32_t tail; /* its length + 1 and last bytes, or LONG_TEXT; 0 in an empty slot */
+    uint64_t head;
+    uint32_t tail; /* as in a dict_search, but 0 in an empty slot */
     uint32_t id;
 } dict_slot;
 
@@ -36,38 +36,47 @@ __attribute__((noinline)) static uint64_t hash_long(catenc_text text) {
     return XXH3_64bits_withSeed(text.data, text.length, seeds[0]);
 }
 
-static inline dict_slot pack(catenc_text text) {
-    const uint8_t *bytes = (const uint8_t *)text.data;
-    const size_t length = text.length;
-    if (length > INLINE_BYTES)
-        return (dict_slot){.head = hash_long(text), .tail = LONG_TEXT};
-    dict_slot key = {.tail = (uint32_t)(length + 1) << 24};
-    if (length >= 4) {
-        /* Three loads that overlap as needed cover every byte and read none beyond. */
-        key.head = load32(bytes) | (uint64_t)load32(bytes + (length < 8 ? length - 4 : 4)) << 32;
-        key.tail |= load32(bytes + length - 4) >> 8;
-    } else if (length > 0) {
-        key.head = bytes[0] | (uint64_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
-    }
-    return key;
+static inline uint32_t home_of(uint64_t head, uint32_t tail, size_t slot_count) {
+    __extension__ const unsigned __int128 product = (unsigned __int128)(head ^ seeds[0]) * (tail ^ seeds[1]);
+    const uint64_t mixed = ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x9E3779B97F4A7C15U;
+    return (uint32_t)(((mixed >> 32) * slot_count) >> 32);
 }
 
-static inline size_t home_of(dict_slot key, size_t slot_count) {
-    __extension__ const unsigned __int128 product = (unsigned __int128)(key.head ^ seeds[0]) * (key.tail ^ seeds[1]);
-    const uint64_t mixed = ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x9E3779B97F4A7C15U;
-    return (size_t)(((mixed >> 32) * slot_count) >> 32);
+static inline dict_search search_for(catenc_text text, size_t slot_count) {
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    const size_t length = text.length;
+    uint64_t head = 0;
+    uint32_t tail = (uint32_t)(length + 1) << 24;
+    if (length > INLINE_BYTES) {
+        head = hash_long(text);
+        tail = LONG_TEXT;
+    } else if (length >= 4) {
+        /* Three loads that overlap as needed cover every byte and read none beyond. */
+        head = load32(bytes) | (uint64_t)load32(bytes + (length < 8 ? length - 4 : 4)) << 32;
+        tail |= load32(bytes + length - 4) >> 8;
+    } else if (length > 0) {
+        head = bytes[0] | (uint64_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
+    }
+    return (dict_search){head, tail, home_of(head, tail, slot_count)};
+}
+
+static inline size_t place_after(size_t place, size_t slot_count) {
+    return place + 1 < slot_count ? place + 1 : 0;
+}
+
+/* The next slot that is empty or matches. For a long text, that is only its hash. */
+static inline dict_slot *probe(const dict *texts, dict_search key, size_t place) {
+    while ((texts->slots[place].head != key.head || texts->slots[place].tail != key.tail) && texts->slots[place].tail)
+        place = place_after(place, texts->slot_count);
+    return &texts->slots[place];
 }
 
 /* The slot that holds the text, or the empty one where it belongs. */
-static inline dict_slot *probe(const dict *texts, dict_slot key, size_t place, catenc_text text) {
-    for (;; place = place + 1 < texts->slot_count ? place + 1 : 0) {
-        dict_slot *slot = &texts->slots[place];
-        if (slot->head == key.head && slot->tail == key.tail &&
-            (key.tail != LONG_TEXT || catenc_text_equal(dict_text(texts, slot->id), text)))
-            return slot;
-        if (slot->tail == 0)
-            return slot;
-    }
+static inline dict_slot *slot_for(const dict *texts, dict_search key, catenc_text text) {
+    dict_slot *slot = probe(texts, key, key.place);
+    while (slot->tail == LONG_TEXT && !catenc_text_equal(dict_text(texts, slot->id), text))
+        slot = probe(texts, key, place_after((size_t)(slot - texts->slots), texts->slot_count));
+    return slot;
 }
 
 static uint32_t id_in(const dict_slot *slot) {
@@ -75,30 +84,44 @@ static uint32_t id_in(const dict_slot *slot) {
 }
 
 uint32_t dict_find(const dict *texts, catenc_text text) {
-    if (texts->count == 0)
-        return DICT_NONE;
-    const dict_slot key = pack(text);
-    return id_in(probe(texts, key, home_of(key, texts->slot_count), text));
+    return texts->count ? id_in(slot_for(texts, search_for(text, texts->slot_count), text)) : DICT_NONE;
 }
 
-void dict_prefetch(const dict *texts, catenc_text text) {
-    if (texts->count > CACHED_TEXTS)
-        __builtin_prefetch(&texts->slots[home_of(pack(text), texts->slot_count)]);
+void dict_begin_searches(dict_search *out, const dict *texts, const catenc_text *wanted, size_t count) {
+    const dict table = *texts;
+    for (size_t i = 0; i < count && table.count > 0; i++) {
+        out[i] = search_for(wanted[i], table.slot_count);
+        __builtin_prefetch(&table.slots[out[i].place]);
+    }
 }
 
-void dict_find_many(uint32_t *ids, const dict *texts, const catenc_text *wanted, size_t count) {
-    if (texts->count == 0) {
+/* Loads all the texts before it compares any, for the same reason. */
+static void confirm_long_texts(uint32_t *ids, const dict *texts, const dict_search *begun, const catenc_text *wanted,
+                               size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != DICT_NONE) {
+            __builtin_prefetch(texts->bytes + texts->starts[ids[i]]);
+            __builtin_prefetch(texts->bytes + texts->starts[ids[i] + 1]);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = id_in(slot_for(texts, begun[i], wanted[i]));
+}
+
+void dict_end_searches(uint32_t *ids, const dict *texts, const dict_search *begun, const catenc_text *wanted,
+                       size_t count) {
+    const dict table = *texts;
+    bool any_long = false;
+    if (table.count == 0) {
         memset(ids, 0xFF, count * sizeof *ids);
         return;
     }
-    dict_slot keys[DICT_MANY];
     for (size_t i = 0; i < count; i++) {
-        keys[i] = pack(wanted[i]);
-        keys[i].id = (uint32_t)home_of(keys[i], texts->slot_count);
-        __builtin_prefetch(&texts->slots[keys[i].id]);
+        ids[i] = id_in(probe(&table, begun[i], begun[i].place));
+        any_long |= begun[i].tail == LONG_TEXT;
     }
-    for (size_t i = 0; i < count; i++)
-        ids[i] = id_in(probe(texts, keys[i], keys[i].id, wanted[i]));
+    if (any_long)
+        confirm_long_texts(ids, texts, begun, wanted, count);
 }
 
 bool dict_reserve(dict *texts, size_t count) {
@@ -112,9 +135,9 @@ bool dict_reserve(dict *texts, size_t count) {
     for (size_t i = 0; i < texts->slot_count; i++) {
         if (texts->slots[i].tail == 0)
             continue;
-        size_t place = home_of(texts->slots[i], slot_count);
+        size_t place = home_of(texts->slots[i].head, texts->slots[i].tail, slot_count);
         while (slots[place].tail)
-            place = place + 1 < slot_count ? place + 1 : 0;
+            place = place_after(place, slot_count);
         slots[place] = texts->slots[i];
     }
     pool_release(texts->memory, texts->slots);
@@ -127,8 +150,8 @@ uint32_t dict_add(dict *texts, catenc_text text) {
     const size_t count = texts->count;
     if (count * 2 >= texts->slot_count && !dict_reserve(texts, count * 2 + 2))
         return DICT_NONE;
-    dict_slot key = pack(text);
-    dict_slot *slot = probe(texts, key, home_of(key, texts->slot_count), text);
+    const dict_search key = search_for(text, texts->slot_count);
+    dict_slot *slot = slot_for(texts, key, text);
     if (slot->tail)
         return slot->id;
     const size_t start = count ? texts->starts[count] : 0, end = start + text.length + 1;
@@ -138,9 +161,8 @@ uint32_t dict_add(dict *texts, catenc_text text) {
     if (text.length)
         memcpy(texts->bytes + start, text.data, text.length);
     texts->starts[count + 1] = (uint32_t)end;
-    key.id = texts->count++;
-    *slot = key;
-    return key.id;
+    *slot = (dict_slot){key.head, key.tail, texts->count++};
+    return slot->id;
 }
 
 void dict_clear(dict *texts) {

@@ -18,12 +18,17 @@ typedef struct {
 
 uint32_t dict_find(const dict *texts, catenc_text text);
 
-/* Overlaps the cache misses of up to DICT_MANY look-ups. */
-enum { DICT_MANY = 64 };
-void dict_find_many(uint32_t *ids, const dict *texts, const catenc_text *wanted, size_t count);
+/* dict_find in two steps. The first starts loading the slots, so that other work can hide the cache misses.
+ * Add nothing between them. */
+typedef struct {
+    uint64_t head; /* the text's first bytes, or a long text's hash */
+    uint32_t tail; /* its length + 1 and last bytes, or the mark of a long text; never 0 */
+    uint32_t place;
+} dict_search;
 
-/* Starts loading the slot that a look-up will want. */
-void dict_prefetch(const dict *texts, catenc_text text);
+void dict_begin_searches(dict_search *out, const dict *texts, const catenc_text *wanted, size_t count);
+void dict_end_searches(uint32_t *ids, const dict *texts, const dict_search *begun, const catenc_text *wanted,
+                       size_t count);
 
 /* Finds or adds; DICT_NONE when memory runs out. */
 uint32_t dict_add(dict *texts, catenc_text text);

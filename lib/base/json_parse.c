@@ -104,7 +104,10 @@ static const cJSON *parse_copy(const char **stopped, const respelled *copy, cons
     const char *parsed_end = NULL;
     cJSON *tree = cJSON_ParseWithLengthOpts(copy->text.data, copy->text.length, &parsed_end, false);
     *stopped = start + (parsed_end - copy->text.data);
-    return tree && parsed_end == copy->text.data + copy->text.length && json_restore_numbers(tree, copy) ? tree : NULL;
+    if (!tree || parsed_end != copy->text.data + copy->text.length)
+        return NULL;
+    json_restore_numbers(tree, copy);
+    return tree;
 }
 
 /* For a value that cJSON rejected at `stopped`, or rounded. */

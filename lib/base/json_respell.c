@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* No UTF-8 text holds this byte, and the source is checked to be UTF-8. */
-#define PLACEHOLDER "\"\xFF\""
-
 enum { MOST_EXACT_DIGITS = 15 };
 
 static bool take_word(const char **at, const char *end, const char *word) {
@@ -17,16 +14,17 @@ static bool take_word(const char **at, const char *end, const char *word) {
     return found;
 }
 
+/* null is what cJSON reads fastest. */
 static char *set_aside(char *next, respelled *copy, double value) {
     copy->numbers[copy->count++] = value;
-    return stpcpy(next, PLACEHOLDER);
+    return mempcpy(next, "null", 4);
 }
 
 static char *respell_literal(char *next, respelled *copy, const char **at, const char *end, size_t longest_kept) {
     decimal number;
     const char *start = *at, *stop = decimal_scan(&number, start, end);
-    if (!stop && take_word(at, end, "NaN"))
-        return stpcpy(next, "null");
+    if (!stop && (take_word(at, end, "null") || take_word(at, end, "NaN")))
+        return set_aside(next, copy, NAN);
     if (!stop && (take_word(at, end, "Infinity") || take_word(at, end, "-Infinity")))
         return set_aside(next, copy, INFINITY);
     *at = stop ? stop : json_value_end(start, end);
@@ -48,9 +46,9 @@ static char *copy_string(char *next, const char **at, const char *end) {
 
 bool json_respell(respelled *out, catenc_text source, size_t longest_kept, arena *scratch) {
     const char *at = source.data, *end = at + source.length;
-    /* Two numbers need at least three bytes, as in 1-1, and Infinity has eight. */
-    const size_t most_numbers = source.length / (longest_kept ? 8 : 2) + 1;
-    char *const start = arena_alloc(scratch, source.length + 2 * most_numbers + source.length / 3 + 2), *next = start;
+    /* Two numbers need at least three bytes, as in 1-1, and NaN has three. Each grows by at most three. */
+    const size_t most_numbers = source.length / (longest_kept ? 3 : 2) + 1;
+    char *const start = arena_alloc(scratch, source.length + 3 * most_numbers), *next = start;
     *out = (respelled){.numbers = arena_alloc(scratch, most_numbers * sizeof *out->numbers)};
     if (!start || !out->numbers)
         return false;
@@ -70,21 +68,18 @@ bool json_respell(respelled *out, catenc_text source, size_t longest_kept, arena
     return true;
 }
 
-static bool restore(cJSON *item, const double **next, const double *end) {
+static const double *restore(cJSON *item, const double *next) {
     for (; item; item = item->next) {
-        if (item->type == cJSON_String && item->valuestring[0] == PLACEHOLDER[1]) {
-            if (*next == end)
-                return false;
-            item->type = cJSON_Number;
-            item->valuedouble = *(*next)++;
+        if (item->type == cJSON_NULL) {
+            item->type = isnan(*next) ? cJSON_NULL : cJSON_Number;
+            item->valuedouble = *next++;
+        } else if (item->child) {
+            next = restore(item->child, next);
         }
-        if (item->child && !restore(item->child, next, end))
-            return false;
     }
-    return true;
+    return next;
 }
 
-bool json_restore_numbers(cJSON *tree, const respelled *copy) {
-    const double *next = copy->numbers, *end = next + copy->count;
-    return restore(tree, &next, end) && next == end;
+void json_restore_numbers(cJSON *tree, const respelled *copy) {
+    restore(tree, copy->numbers);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     catenc_text text;
     const char *source_end; /* where the value ended, or the end of the source */
-    double *numbers;        /* set aside, in order; each is a placeholder string in `text` */
+    double *numbers;        /* set aside, in order; one for each null in `text`, with NaN for a true null */
     size_t count;
 } respelled;
 
@@ -16,5 +16,5 @@ typedef struct {
  * `longest_kept`, are set aside. False when memory runs out. */
 bool json_respell(respelled *out, catenc_text source, size_t longest_kept, arena *scratch);
 
-/* Puts the numbers back into the copy's tree. False if one stood where only a string may. */
-bool json_restore_numbers(cJSON *tree, const respelled *copy);
+/* Puts the numbers back into the copy's tree. */
+void json_restore_numbers(cJSON *tree, const respelled *copy);

@@ -2,18 +2,18 @@
  * so that one or two integers lie between the boundaries, then prefer a multiple of ten. */
 #include "base/number_text.h"
 
+#include <endian.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 __extension__ typedef unsigned __int128 uint128;
 
-enum { LOWEST_POWER = -292, HIGHEST_POWER = 324, LIMBS = 20 };
+enum { LOWEST_POWER = -292, HIGHEST_POWER = 324, LIMBS = 20, MOST_DIGITS = 17, EIGHT_PLACES = 100000000 };
+#define EIGHT_ZEROS UINT64_C(0x3030303030303030)
 
 /* The leading 128 bits of each power of ten, rounded up. */
 static uint128 powers_of_ten[HIGHEST_POWER - LOWEST_POWER + 1];
 static uint64_t small_powers[20];
-static char digit_pairs[100][2];
 
 static uint128 leading_bits(const uint64_t *limbs, bool inexact) {
     size_t top = LIMBS - 1;
@@ -44,10 +44,6 @@ __attribute__((constructor)) static void fill_tables(void) {
     }
     for (size_t i = 0; i < 20; i++)
         small_powers[i] = i ? small_powers[i - 1] * 10 : 1;
-    for (int i = 0; i < 100; i++) {
-        digit_pairs[i][0] = (char)('0' + i / 10);
-        digit_pairs[i][1] = (char)('0' + i % 10);
-    }
 }
 
 /* The top 128 bits of the product. */
@@ -61,7 +57,7 @@ static uint64_t scale(uint128 power, uint64_t factor) {
     return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
 }
 
-/* Finds digits and *exponent such that digits * 10^exponent reads back as the positive value. */
+/* Finds digits and *exponent such that digits * 10^exponent reads back as the positive value. They may end in zeros. */
 static uint64_t shortest_digits(double value, int *exponent) {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
@@ -85,8 +81,15 @@ static uint64_t shortest_digits(double value, int *exponent) {
     const bool nearer_above = middle + (below & 1) > 4 * below + 2;
     const uint64_t shorter = (tens > 0) & (ten_below != ten_above);
     const uint64_t nearest = below + (uint64_t)((one_above & !one_below) | ((one_above == one_below) & nearer_above));
-    *exponent += (int)shorter;
-    return shorter * (tens + ten_above) + (1 - shorter) * nearest;
+    return (-shorter & 10 * (tens + ten_above)) | ((shorter - 1) & nearest);
+}
+
+/* Most data has few decimals. No two texts of up to 15 digits are one double, so one that reads back is the shortest.
+ */
+static uint64_t find_digits(double value, int *exponent) {
+    const int64_t millionths = value < 1e9 ? (int64_t)(value * 1e6 + 0.5) : 0;
+    *exponent = -6;
+    return (double)millionths / 1e6 == value ? (uint64_t)millionths : shortest_digits(value, exponent);
 }
 
 static size_t count_digits(uint64_t count) {
@@ -95,36 +98,46 @@ static size_t count_digits(uint64_t count) {
     return guess + ((count | 1) >= small_powers[guess]);
 }
 
-/* Fills exactly `length` bytes, with zeros in front if need be. */
-static void print_digits(char *out, uint64_t digits, size_t length) {
-    for (; length > 8; digits /= 100000000) {
-        /* Two halves, so that the divisions need not wait for each other. */
-        const uint32_t eight = (uint32_t)(digits % 100000000), high = eight / 10000, low = eight % 10000;
-        length -= 8;
-        memcpy(out + length, digit_pairs[high / 100], 2);
-        memcpy(out + length + 2, digit_pairs[high % 100], 2);
-        memcpy(out + length + 4, digit_pairs[low / 100], 2);
-        memcpy(out + length + 6, digit_pairs[low % 100], 2);
-    }
-    uint32_t rest = (uint32_t)digits;
-    for (; length >= 2; rest /= 100)
-        memcpy(out + (length -= 2), digit_pairs[rest % 100], 2);
-    if (length > 0)
-        *out = (char)('0' + rest);
+/* A digit in each byte, the first in the lowest. Each step divides all the lanes at once: by 100, then by 10. */
+static uint64_t spread_digits(uint64_t below_eight_places) {
+    const uint64_t fours = below_eight_places / 10000 | below_eight_places % 10000 << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007F, pairs = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = pairs * 103 >> 10 & 0xF000F000F000F;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+static void store_digits(char *out, uint64_t spread) {
+    const uint64_t text = htole64(spread | EIGHT_ZEROS);
+    memcpy(out, &text, sizeof text);
 }
 
 size_t number_print_count(char *out, uint64_t count) {
+    if (count >= EIGHT_PLACES) {
+        const size_t length = number_print_count(out, count / EIGHT_PLACES);
+        store_digits(out + length, spread_digits(count % EIGHT_PLACES));
+        return length + 8;
+    }
     const size_t length = count_digits(count);
-    print_digits(out, count, length);
+    store_digits(out, spread_digits(count) >> (64 - 8 * length));
     return length;
 }
 
-static size_t print_scientific(char *out, uint64_t digits, int exponent) {
-    const size_t count = number_print_count(out + 1, digits);
-    out[0] = out[1];
-    out[1] = '.';
+/* Writes MOST_DIGITS digits with zeros in front, and returns how many are left without the zeros at their end. */
+static size_t print_significand(char *out, uint64_t digits) {
+    const uint64_t leading = digits / EIGHT_PLACES;
+    const uint64_t middle = spread_digits(leading % EIGHT_PLACES), last = spread_digits(digits % EIGHT_PLACES);
+    out[0] = (char)('0' + leading / EIGHT_PLACES);
+    store_digits(out + 1, middle);
+    store_digits(out + 9, last);
+    const size_t in_last_word = (size_t)(70 - __builtin_clzll((last ? last : middle) << 1 | 1)) / 8;
+    return (last ? 9 : 1) + in_last_word;
+}
+
+static size_t print_scientific(char *out, const char *digits, size_t count, int exponent) {
     size_t length = count > 1 ? count + 1 : 1;
-    exponent += (int)count - 1;
+    out[0] = digits[0];
+    out[1] = '.';
+    memcpy(out + 2, digits + 1, MOST_DIGITS - 1);
     out[length++] = 'e';
     out[length++] = exponent < 0 ? '-' : '+';
     if (exponent > -10 && exponent < 10)
@@ -132,33 +145,31 @@ static size_t print_scientific(char *out, uint64_t digits, int exponent) {
     return length + number_print_count(out + length, (uint64_t)(exponent < 0 ? -exponent : exponent));
 }
 
-/* No whole number lies between a double and its shortest text, so both have the same whole part. */
-static size_t print_fraction(char *out, uint64_t whole, uint64_t digits, size_t decimals) {
-    const size_t length = number_print_count(out, whole);
-    out[length] = '.';
-    print_digits(out + length + 1, whole ? digits - whole * small_powers[decimals] : digits, decimals);
-    return length + 1 + decimals;
-}
-
+/* The lengths of a number's parts cannot be predicted, so each is copied at its longest and then overwritten. */
 static size_t print_positive(char *out, double value) {
     if (value < 1e16 && value == (double)(int64_t)value)
         return number_print_count(out, (uint64_t)(int64_t)value);
+    char padded[NUMBER_TEXT_ROOM + 8] = "00000000";
     int exponent = 0;
-    uint64_t digits = shortest_digits(value, &exponent);
-    for (; digits % 10000 == 0; exponent += 4)
-        digits /= 10000;
-    for (; digits % 10 == 0; exponent++)
-        digits /= 10;
-    return value < 1e-4 || value >= 1e16 ? print_scientific(out, digits, exponent)
-                                         : print_fraction(out, (uint64_t)(int64_t)value, digits, (size_t)-exponent);
+    const uint64_t shortest = find_digits(value, &exponent);
+    const size_t places = count_digits(shortest);
+    const size_t count = print_significand(padded + 8, shortest) - (MOST_DIGITS - places);
+    const char *digits = padded + 8 + (MOST_DIGITS - places);
+    const int point = (int)places + exponent, whole = point > 1 ? point : 1;
+    if (point < -3 || point > 16)
+        return print_scientific(out, digits, count, point - 1);
+    memcpy(out, digits + point - whole, 16);
+    out[whole] = '.';
+    memcpy(out + whole + 1, digits + point, NUMBER_TEXT_MAX);
+    return (size_t)(whole + 1 - point) + count;
 }
 
 size_t number_print(char *out, double value) {
-    if (!signbit(value))
-        return print_positive(out, value);
+    if (value == 0 && signbit(value)) /* readers take "-0" for an integer and lose its sign */
+        return (size_t)(stpcpy(out, "-0.0") - out);
+    const bool negative = value < 0;
     *out = '-';
-    /* Readers take "-0" for an integer and lose its sign. */
-    return 1 + (value == 0 ? print_fraction(out + 1, 0, 0, 1) : print_positive(out + 1, -value));
+    return negative + print_positive(out + negative, fabs(value));
 }
 
 /* Eisel and Lemire's method: the top 128 bits of the product settle the rounding unless they lie next to a tie. */

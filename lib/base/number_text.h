@@ -8,7 +8,7 @@
 /* A number's text is at most NUMBER_TEXT_MAX bytes, but printing may scribble on NUMBER_TEXT_ROOM. */
 enum { NUMBER_TEXT_MAX = 24, NUMBER_TEXT_ROOM = 48 };
 
-/* These return the length, and write no NUL. */
+/* These return the length. They do not end the text with a NUL. */
 size_t number_print_count(char *out, uint64_t count);
 
 /* The shortest text that reads back as the same finite double: Python's repr, without ".0" after an integer. */

@@ -7,6 +7,7 @@
  *   encode    there are no levels, and the row follows from the value. */
 #pragma once
 
+#include "model/feature_spec.h"
 #include "model/runs.h"
 #include "model/statistics.h"
 #include "model/values.h"
@@ -71,9 +72,8 @@ struct encoder {
     double (*neutral)(const column_summary *column);                           /* NULL for the overall mean */
     double (*training)(const column_summary *column, const training_row *row); /* NULL for cross fitting */
 
-    /* Adds what one of the feature's columns contributes, unless it is missing. */
-    catenc_status (*encode)(run_list *out, bool *missing, const feature_spec *spec, column_values values, size_t row,
-                            size_t part, catenc_error *error);
+    /* Gives each row the one output that a column of the feature adds to, or a run of none if its value is missing. */
+    catenc_status (*encode)(run *out, const feature_spec *spec, column_values values, size_t part, catenc_error *error);
 };
 
 extern const encoder encoder_auto, encoder_passthrough;

@@ -36,29 +36,35 @@ static uint64_t md5_bucket(catenc_text value, uint64_t buckets) {
     return remainder;
 }
 
-static catenc_status add_bucket(run_list *out, bool *missing, const feature_spec *spec, column_values values,
-                                size_t row, size_t part, catenc_error *error) {
-    const option_value *options = own_options(spec);
+/* False when memory runs out. */
+static bool hash_value(run *out, const option_value *options, catenc_text column, catenc_text value, arena *scratch) {
     const uint32_t buckets = (uint32_t)options[BUCKETS].number;
-    const catenc_text column = spec->columns[part];
-    catenc_text value;
-    CATENC_TRY(value_category(&value, values, row, error));
-    *missing = value.length == 0;
-    if (*missing)
-        return CATENC_OK;
-    value = without_trailing_zeros(value);
     if (options[HASH].choice == MD5) {
-        runs_add(out, md5_bucket(value, buckets), 1, 1);
-        return CATENC_OK;
+        *out = (run){(uint32_t)md5_bucket(value, buckets), 1, 1};
+        return true;
     }
     const size_t length = column.length + 1 + value.length;
-    char *token = arena_alloc(&values.records->scratch, length);
-    TRY_MEMORY(token, error);
+    char *token = arena_alloc(scratch, length);
+    if (!token)
+        return false;
     memcpy(mempcpy(mempcpy(token, column.data, column.length), "=", 1), value.data, value.length);
     uint32_t hash = 0;
     lmmh_x86_32(token, (unsigned)length, 0, &hash);
     const bool negative = hash >> 31;
-    runs_add(out, (negative ? -hash : hash) % buckets, 1, negative && options[SIGNED].number != 0 ? -1 : 1);
+    *out = (run){(negative ? -hash : hash) % buckets, 1, negative && options[SIGNED].number != 0 ? -1 : 1};
+    return true;
+}
+
+static catenc_status hash_values(run *out, const feature_spec *spec, column_values values, size_t part,
+                                 catenc_error *error) {
+    for (size_t row = 0; row < values.records->rows; row++) {
+        catenc_text value;
+        CATENC_TRY(value_category(&value, values, row, error));
+        out[row] = (run){0};
+        TRY_MEMORY(value.length == 0 || hash_value(&out[row], own_options(spec), spec->columns[part],
+                                                   without_trailing_zeros(value), &values.records->scratch),
+                   error);
+    }
     return CATENC_OK;
 }
 
@@ -79,5 +85,5 @@ const encoder encoder_hashing = {
     .default_missing = MISSING_NEUTRAL,
     .check = check_sign,
     .width = buckets_of,
-    .encode = add_bucket,
+    .encode = hash_values,
 };

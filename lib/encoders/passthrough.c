@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-static catenc_status add_number(run_list *out, bool *missing, const feature_spec *spec, column_values values,
-                                size_t row, size_t part, catenc_error *error) {
+static catenc_status pass_numbers(run *out, const feature_spec *spec, column_values values, size_t part,
+                                  catenc_error *error) {
     (void)spec, (void)part;
-    double number = 0;
-    CATENC_TRY(value_number(&number, values, row, error));
-    *missing = isnan(number);
-    runs_add(out, 0, !*missing, number);
+    double numbers[BATCH_ROWS];
+    CATENC_TRY(values_numbers(numbers, values, error));
+    for (size_t row = 0; row < values.records->rows; row++)
+        out[row] = (run){.count = isnan(numbers[row]) ? 0U : 1U, .value = numbers[row]};
     return CATENC_OK;
 }
 
@@ -17,5 +17,5 @@ const encoder encoder_passthrough = {
     .summary = "The number itself.",
     .default_missing = MISSING_NULL,
     .invertible = true,
-    .encode = add_number,
+    .encode = pass_numbers,
 };

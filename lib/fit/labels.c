@@ -1,6 +1,7 @@
 #include "fit/labels.h"
 
 #include "base/number_text.h"
+#include "model/level_search.h"
 
 #include <math.h>
 
@@ -80,9 +81,12 @@ static catenc_status read_targets(label *out, labeler *self, catenc_error *error
     const target_type type = self->target->type;
     const bool needs_texts = type != TARGET_CONTINUOUS || !(self->overflowed || self->settled);
     uint32_t ids[BATCH_ROWS];
-    catenc_text texts[BATCH_ROWS];
-    if (needs_texts)
-        CATENC_TRY(values_find_levels(ids, texts, &self->texts, self->target_values, NULL, NULL, error));
+    level_search search;
+    const catenc_text *texts = search.keys;
+    if (needs_texts) {
+        CATENC_TRY(level_search_begin(&search, &self->texts, self->target_values, NULL, NULL, error));
+        CATENC_TRY(level_search_end(ids, &search, error));
+    }
     for (size_t row = 0; row < self->target_values.records->rows; row++) {
         if (needs_texts && ids[row] == DICT_NONE) {
             if (texts[row].length == 0)

@@ -16,8 +16,7 @@ catenc_status scan_start(scan *self, catenc_model *model, const fit_spec *spec, 
                    .reader = reader,
                    .columns = column_set_new(memory),
                    .categorical = column_set_new(memory),
-                   .is_open = spec->rest.encoder != NULL,
-                   .runs.memory = memory};
+                   .is_open = spec->rest.encoder != NULL};
     self->labels = (labeler){.memory = memory,
                              .target = &model->target,
                              .settled = model->target.type != TARGET_NONE,
@@ -120,20 +119,16 @@ static catenc_status preview(scan *self, catenc_error *error) {
 static catenc_status count_batch(scan *self, catenc_error *error) {
     const target_spec *target = &self->model->target;
     label labels[BATCH_ROWS];
-    const labelled_batch rows = {self->labels.target_values, labels, target, self->labels.folds, &self->runs};
+    const labelled_batch rows = {&self->reader->records, labels, target, self->labels.folds};
     CATENC_TRY(labeler_read(labels, &self->labels, error));
     /* A column that first appears now was missing in all the rows so far. */
     for (; self->counted_sources < self->source_count; self->counted_sources++)
         TRY_MEMORY(self->totals[0] == 0 || source_add_missing(self->sources[self->counted_sources], self->totals,
-                                                              rows.values.records->first_record),
+                                                              rows.records->first_record),
                    error);
-    for (size_t row = 0; row < rows.values.records->rows; row++)
+    for (size_t row = 0; row < rows.records->rows; row++)
         statistics_add_by_fold(self->totals, &labels[row], target, rows.folds);
-    for (size_t i = 0; i < self->source_count; i++)
-        CATENC_TRY(source_find_levels(self->sources[i], rows, error));
-    for (size_t i = 0; i < self->source_count; i++)
-        source_count_found(self->sources[i], rows);
-    return CATENC_OK;
+    return sources_count(self->sources, self->source_count, &rows, error);
 }
 
 static catenc_status count_all(scan *self, catenc_error *error) {

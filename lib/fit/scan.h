@@ -34,7 +34,6 @@ typedef struct {
 
     labeler labels;
     double *totals; /* over all rows, then each fold */
-    run_list runs;
 } scan;
 
 /* If the model has a target already, it is kept. Whatever this returns, free the scan with pool_clear. */

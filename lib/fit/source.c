@@ -1,6 +1,7 @@
 #include "fit/source.h"
 
 #include "fit/order.h"
+#include "model/level_search.h"
 
 enum { SAMPLED_QUANTITIES = 1024, SAMPLED_IDENTIFIERS = 4096 };
 
@@ -59,83 +60,105 @@ static bool has_enough(const source *self) {
     return self->policy == COUNT_UNLESS_USELESS && levels >= SAMPLED_IDENTIFIERS && levels * 10 > rows * 9;
 }
 
-static catenc_status find_levels(source *self, labelled_batch rows, catenc_error *error) {
-    const size_t count = rows.values.records->rows;
-    uint32_t *levels = self->found;
-    catenc_text keys[BATCH_ROWS];
-    CATENC_TRY(values_find_levels(levels, keys, &self->counts.levels, rows.values, self->spec, self->inputs, error));
-    for (size_t row = 0; row < count; row++) {
-        if (rows.labels[row].weight == 0) /* no copies of the row */
+static column_values values_of(const source *self, const labelled_batch *rows) {
+    return (column_values){rows->records, self->inputs[0]};
+}
+
+/* Whether each row is counted under exactly one level. */
+static bool counts_levels(const source *self) {
+    return !self->sampled && (!self->spec || encoder_has_one_level(self->spec->encoder));
+}
+
+static catenc_status find_levels(uint32_t *levels, source *self, level_search *search, const labelled_batch *rows,
+                                 catenc_error *error) {
+    CATENC_TRY(level_search_end(levels, search, error));
+    for (size_t row = 0, count = rows->records->rows; row < count; row++) {
+        if (rows->labels[row].weight == 0) /* no copies of the row */
             levels[row] = DICT_NONE;
         else if (levels[row] == DICT_NONE)
-            CATENC_TRY(add_level(&levels[row], self, keys[row], rows.values, row, error));
+            CATENC_TRY(add_level(&levels[row], self, search->keys[row], search->values, row, error));
         if (levels[row] != DICT_NONE)
             __builtin_prefetch(tally_statistics(&self->counts, levels[row]), 1);
     }
-    self->has_found = true;
     return CATENC_OK;
 }
 
-void source_count_found(source *self, labelled_batch rows) {
-    const uint32_t *levels = self->found;
-    if (!self->has_found)
-        return;
-    for (size_t row = 0; row < rows.values.records->rows; row++) {
-        if (levels[row] == DICT_NONE)
-            continue;
-        statistics_add_by_fold(tally_statistics(&self->counts, levels[row]), &rows.labels[row], rows.target,
-                               rows.folds);
-        if (self->shape)
+static void count_levels(source *self, const uint32_t *levels, const labelled_batch *rows) {
+    for (size_t row = 0, count = rows->records->rows; row < count; row++)
+        if (levels[row] != DICT_NONE)
+            statistics_add_by_fold(tally_statistics(&self->counts, levels[row]), &rows->labels[row], rows->target,
+                                   rows->folds);
+    for (size_t row = 0; self->shape && row < rows->records->rows; row++)
+        if (levels[row] != DICT_NONE)
             self->shape->rows[self->kinds[levels[row]]]++;
-    }
     self->sampled = self->shape && self->policy != COUNT_ALL && has_enough(self);
-    self->has_found = false;
 }
 
-static catenc_status count_items(source *self, labelled_batch rows, size_t row, catenc_error *error) {
-    arena *scratch = &rows.values.records->scratch;
+static catenc_status count_items(source *self, const labelled_batch *rows, size_t row, catenc_error *error) {
+    arena *scratch = &rows->records->scratch;
     catenc_text *items = NULL;
     size_t count = 0;
-    CATENC_TRY(value_items(&items, &count, rows.values, row, own_options(self->spec)->text, error));
+    CATENC_TRY(value_items(&items, &count, values_of(self, rows), row, own_options(self->spec)->text, error));
     uint32_t *levels = arena_alloc(scratch, count * sizeof *levels);
     TRY_MEMORY(levels, error);
     for (size_t i = 0; i < count; i++) {
         TRY_MEMORY(vocabulary_find(&levels[i], &self->counts.levels, items[i], scratch), error);
         if (levels[i] == DICT_NONE)
-            CATENC_TRY(add_level(&levels[i], self, items[i], rows.values, row, error));
+            CATENC_TRY(add_level(&levels[i], self, items[i], values_of(self, rows), row, error));
     }
     ids_sort(levels, count);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || levels[i] != levels[i - 1])
-            statistics_add_by_fold(tally_statistics(&self->counts, levels[i]), &rows.labels[row], rows.target,
-                                   rows.folds);
+            statistics_add_by_fold(tally_statistics(&self->counts, levels[i]), &rows->labels[row], rows->target,
+                                   rows->folds);
     return CATENC_OK;
 }
 
 /* An encoder without levels has nothing to count, but a value that it cannot encode must fail the fit. */
-static catenc_status try_encoding(const source *self, labelled_batch rows, size_t row, catenc_error *error) {
+static catenc_status try_encoding(const source *self, batch *records, catenc_error *error) {
+    const bool refuses_missing = self->spec->options[SHARED_MISSING].choice == MISSING_ERROR;
     for (size_t part = 0; part < self->spec->column_count; part++) {
-        bool missing = false;
-        rows.runs->count = 0;
-        rows.values.column = self->inputs[part];
-        CATENC_TRY(self->spec->encoder->encode(rows.runs, &missing, self->spec, rows.values, row, part, error));
-        if (missing && self->spec->options[SHARED_MISSING].choice == MISSING_ERROR)
-            return FAIL_MISSING(error, rows.values, row);
+        const column_values values = {records, self->inputs[part]};
+        run encoded[BATCH_ROWS];
+        CATENC_TRY(self->spec->encoder->encode(encoded, self->spec, values, part, error));
+        for (size_t row = 0; refuses_missing && row < records->rows; row++)
+            if (encoded[row].count == 0)
+                return FAIL_MISSING(error, values, row);
     }
     return CATENC_OK;
 }
 
-catenc_status source_find_levels(source *self, labelled_batch rows, catenc_error *error) {
-    rows.values.column = self->inputs[0];
+static catenc_status count_otherwise(source *self, const labelled_batch *rows, catenc_error *error) {
     if (self->sampled)
-        return profile_note_batch(self->shape, rows.values, rows.labels, error);
-    if (!self->spec || encoder_has_one_level(self->spec->encoder))
-        return find_levels(self, rows, error);
-    for (size_t row = 0; row < rows.values.records->rows; row++) {
-        if (self->spec->encoder->encode)
-            CATENC_TRY(try_encoding(self, rows, row, error));
-        else if (rows.labels[row].weight > 0)
+        return profile_note_batch(self->shape, values_of(self, rows), rows->labels, error);
+    if (self->spec->encoder->encode)
+        return try_encoding(self, rows->records, error);
+    for (size_t row = 0; row < rows->records->rows; row++)
+        if (rows->labels[row].weight > 0)
             CATENC_TRY(count_items(self, rows, row, error));
-    }
+    return CATENC_OK;
+}
+
+/* Each step starts loading what the next needs: first the levels' slots, then their statistics. */
+static catenc_status count_together(source *const *sources, size_t count, const labelled_batch *rows,
+                                    catenc_error *error) {
+    level_search searches[SEARCHES_AT_ONCE];
+    uint32_t levels[SEARCHES_AT_ONCE][BATCH_ROWS];
+    for (size_t i = 0; i < count; i++)
+        if (counts_levels(sources[i]))
+            CATENC_TRY(level_search_begin(&searches[i], &sources[i]->counts.levels, values_of(sources[i], rows),
+                                          sources[i]->spec, sources[i]->inputs, error));
+    for (size_t i = 0; i < count; i++)
+        CATENC_TRY(counts_levels(sources[i]) ? find_levels(levels[i], sources[i], &searches[i], rows, error)
+                                             : count_otherwise(sources[i], rows, error));
+    for (size_t i = 0; i < count; i++)
+        if (counts_levels(sources[i]))
+            count_levels(sources[i], levels[i], rows);
+    return CATENC_OK;
+}
+
+catenc_status sources_count(source *const *sources, size_t count, const labelled_batch *rows, catenc_error *error) {
+    for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE)
+        CATENC_TRY(count_together(sources + first, smaller(count - first, SEARCHES_AT_ONCE), rows, error));
     return CATENC_OK;
 }

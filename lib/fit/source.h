@@ -10,8 +10,6 @@ typedef struct {
 
     /* For each level its statistics over all rows, and then over each fold. */
     tally counts;
-    uint32_t found[BATCH_ROWS]; /* the levels of the batch in hand, if `has_found` */
-    bool has_found;
 
     profile *shape; /* NULL if the column's encoder is settled */
     uint8_t *kinds; /* of each level, for the profile */
@@ -27,11 +25,10 @@ typedef struct {
 
 /* A batch with its labels. */
 typedef struct {
-    column_values values;
+    batch *records;
     const label *labels;
     const target_spec *target;
     size_t folds;
-    run_list *runs; /* scratch */
 } labelled_batch;
 
 /* Empties the source for a pass. False when memory runs out. */
@@ -40,9 +37,7 @@ bool source_restart(source *self, const target_spec *target, size_t folds);
 /* Counts all the rows before the column first appeared as missing. */
 bool source_add_missing(source *self, const double *totals, uint64_t rows);
 
-/* Counting is two steps, so that the statistics can reach the cache while other sources take the first. */
-catenc_status source_find_levels(source *self, labelled_batch rows, catenc_error *error);
-void source_count_found(source *self, labelled_batch rows);
+catenc_status sources_count(source *const *sources, size_t count, const labelled_batch *rows, catenc_error *error);
 
 /* Adds a row to statistics that are laid out as a source's are. */
 static inline void statistics_add_by_fold(double *into, const label *row, const target_spec *target, size_t folds) {

@@ -147,12 +147,12 @@ static catenc_status read_row(csv_reader *reader, catenc_error *error) {
 
 static catenc_status fill(catenc_reader *base, catenc_error *error) {
     csv_reader *reader = (csv_reader *)base;
-    while (!reader->ended && !reader->rows.at_end && reader_has_room(base)) {
+    while (!reader->ended && !reader->rows.at_end && reader_has_room(base, base->records.rows)) {
         const catenc_status status = read_row(reader, error);
         const size_t cell = reader->rows.count;
         if (status == CATENC_INVALID_TEXT && cell < reader->width && base->bound.targets[cell] != NO_COLUMN)
             catenc_error_set_column(error, dict_text(&base->records.columns->names, base->bound.targets[cell]));
-        CATENC_TRY(reader_locate(base, status, error));
+        CATENC_TRY(reader_locate(base, base->records.rows, status, error));
     }
     return reader->ended || reader->rows.at_end ? finish(reader, error) : CATENC_OK;
 }

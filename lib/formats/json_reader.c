@@ -127,23 +127,35 @@ static catenc_status next_line(bool *found, json_reader *reader, catenc_error *e
     return next == '{' && on_new_line ? CATENC_OK : json_expect_end(cursor, error);
 }
 
-static catenc_status fill(catenc_reader *base, catenc_error *error) {
-    json_reader *reader = (json_reader *)base;
-    for (; !reader->ended && reader_has_room(base); base->records.rows++) {
+/* Parses the records of a batch. On failure *count are whole. */
+static catenc_status parse_records(const cJSON **out, size_t *count, json_reader *reader, catenc_error *error) {
+    catenc_reader *base = &reader->base;
+    for (*count = 0; !reader->ended && reader_has_room(base, *count); ++*count) {
         bool found = false;
         CATENC_TRY(reader->in_array ? json_next_element(&found, &reader->cursor, error)
                                     : next_line(&found, reader, error));
         reader->ended = !found;
         if (!found)
             return close_envelope(&reader->cursor, reader->open_objects, error);
-        const cJSON *item = NULL;
-        catenc_status status = json_parse(&item, &reader->cursor, LIMIT_RECORD_BYTES, &base->records.scratch, error);
-        if (status == CATENC_OK)
-            status =
-                reader->header.at || reader->positional ? add_row(reader, item, error) : add_record(base, item, error);
-        CATENC_TRY(reader_locate(base, status, error));
+        const catenc_status status =
+            json_parse(&out[*count], &reader->cursor, LIMIT_RECORD_BYTES, &base->records.scratch, error);
+        CATENC_TRY(reader_locate(base, *count, status, error));
     }
     return CATENC_OK;
+}
+
+/* All are parsed before any is read: a text that cJSON has only just written, byte by byte, is slow to load. */
+static catenc_status fill(catenc_reader *base, catenc_error *error) {
+    json_reader *reader = (json_reader *)base;
+    const cJSON *items[BATCH_ROWS];
+    size_t count = 0;
+    const catenc_status parsed = parse_records(items, &count, reader, error);
+    for (size_t row = 0; row < count; base->records.rows = ++row) {
+        const catenc_status status = reader->header.at || reader->positional ? add_row(reader, items[row], error)
+                                                                             : add_record(base, items[row], error);
+        CATENC_TRY(reader_locate(base, row, status, error));
+    }
+    return parsed;
 }
 
 static const reader_type json_type = {.start = start, .fill = fill, .syntax_status = CATENC_INVALID_JSON};

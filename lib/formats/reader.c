@@ -18,9 +18,9 @@ void error_locate(catenc_error *error, place where, catenc_text column) {
     error->record = where.record;
 }
 
-catenc_status reader_locate(const catenc_reader *reader, catenc_status status, catenc_error *error) {
+catenc_status reader_locate(const catenc_reader *reader, size_t row, catenc_status status, catenc_error *error) {
     if (status != CATENC_OK)
-        error_locate(error, batch_place(&reader->records, reader->records.rows), (catenc_text){0});
+        error_locate(error, batch_place(&reader->records, row), (catenc_text){0});
     return status;
 }
 
@@ -110,9 +110,9 @@ catenc_status reader_start(catenc_reader *reader, column_request request, catenc
     return reader->type->start(reader, error);
 }
 
-bool reader_has_room(const catenc_reader *reader) {
+bool reader_has_room(const catenc_reader *reader, size_t rows) {
     const batch *records = &reader->records;
-    return records->rows < records->capacity && (records->rows == 0 || arena_used(&records->scratch) < BATCH_BYTES);
+    return rows < records->capacity && (rows == 0 || arena_used(&records->scratch) < BATCH_BYTES);
 }
 
 catenc_status reader_next(catenc_reader *reader, catenc_error *error) {

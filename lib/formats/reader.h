@@ -39,7 +39,7 @@ catenc_status reader_next(catenc_reader *reader, catenc_error *error);
 void *reader_new(catenc_reader **out, const reader_type *type, size_t size, const catenc_input *input);
 catenc_status reader_bind(catenc_reader *reader, const char *const *keys, size_t count, bool is_header,
                           catenc_error *error);
-bool reader_has_room(const catenc_reader *reader);
+bool reader_has_room(const catenc_reader *reader, size_t rows);
 
 /* Where the value of the index-th key goes in the record being added, or NULL if nothing wants it. */
 static inline field *reader_slot(const catenc_reader *reader, size_t index) {
@@ -47,8 +47,8 @@ static inline field *reader_slot(const catenc_reader *reader, size_t index) {
     return column == NO_COLUMN ? NULL : batch_column(&reader->records, column) + reader->records.rows;
 }
 
-/* Names the record being added in an error, and passes the status on. */
-catenc_status reader_locate(const catenc_reader *reader, catenc_status status, catenc_error *error);
+/* Names a record of the batch in an error, and passes the status on. */
+catenc_status reader_locate(const catenc_reader *reader, size_t row, catenc_status status, catenc_error *error);
 
 bool field_from_nested_json(field *out, const cJSON *item, arena *scratch);
 

@@ -17,13 +17,20 @@ typedef struct {
     bool failed;
 } run_list;
 
-static inline void runs_add(run_list *runs, size_t start, size_t count, double value) {
-    if (count == 0)
-        return;
-    if (POOL_RESERVE(runs->memory, runs->items, runs->capacity, runs->count + 1))
-        runs->items[runs->count++] = (run){(uint32_t)start, (uint32_t)count, value};
-    else
+/* Adds `count` runs for the caller to fill, or returns NULL. */
+static inline run *runs_extend(run_list *runs, size_t count) {
+    if (!POOL_RESERVE(runs->memory, runs->items, runs->capacity, runs->count + count)) {
         runs->failed = true;
+        return NULL;
+    }
+    runs->count += count;
+    return runs->items + runs->count - count;
+}
+
+static inline void runs_add(run_list *runs, size_t start, size_t count, double value) {
+    run *added = count > 0 ? runs_extend(runs, 1) : NULL;
+    if (added)
+        *added = (run){(uint32_t)start, (uint32_t)count, value};
 }
 
 static inline void runs_expand(double *row, size_t width, const run *runs, size_t count) {

@@ -19,8 +19,8 @@ static double widen_by_text(double value) {
     return value;
 }
 
-static catenc_status raw_text(catenc_text *out, const field *value, column_values values, size_t row,
-                              catenc_error *error) {
+catenc_status value_raw_text(catenc_text *out, const field *value, column_values values, size_t row,
+                             catenc_error *error) {
     *out = value->kind == FIELD_TEXT ? (catenc_text){value->text, value->length} : MISSING_KEY;
     if (value->kind == FIELD_LIST || value->kind == FIELD_OBJECT)
         return VALUE_FAIL(error, CATENC_INVALID_VALUE, values, row, "%s",
@@ -39,7 +39,7 @@ static catenc_status raw_text(catenc_text *out, const field *value, column_value
     return CATENC_OK;
 }
 
-static catenc_status clean(catenc_text *text, column_values values, size_t row, catenc_error *error) {
+catenc_status value_clean(catenc_text *text, column_values values, size_t row, catenc_error *error) {
     uint32_t listed = DICT_NONE;
     if (text->length > LIMIT_VALUE_BYTES)
         *text = text_trim(*text);
@@ -56,8 +56,8 @@ static catenc_status clean(catenc_text *text, column_values values, size_t row, 
 }
 
 catenc_status value_category(catenc_text *out, column_values values, size_t row, catenc_error *error) {
-    CATENC_TRY(raw_text(out, value_field(values, row), values, row, error));
-    return clean(out, values, row, error);
+    CATENC_TRY(value_raw_text(out, value_field(values, row), values, row, error));
+    return value_clean(out, values, row, error);
 }
 
 numeral value_numeral(column_values values, catenc_text category) {
@@ -95,13 +95,25 @@ catenc_status value_number(double *out, column_values values, size_t row, catenc
     return CATENC_OK;
 }
 
+catenc_status values_numbers(double *out, column_values values, catenc_error *error) {
+    const field *fields = value_field(values, 0);
+    const bool nothing_listed = values.records->missing_values->keys.count == 0;
+    for (size_t row = 0, rows = values.records->rows; row < rows; row++) {
+        if (fields[row].kind == FIELD_NUMBER && isfinite(fields[row].number) && nothing_listed)
+            out[row] = fields[row].number;
+        else
+            CATENC_TRY(value_number(&out[row], values, row, error));
+    }
+    return CATENC_OK;
+}
+
 catenc_status value_items(catenc_text **out, size_t *count, column_values values, size_t row, catenc_text separator,
                           catenc_error *error) {
     const field *value = value_field(values, row);
     catenc_text whole = {NULL, 0};
     size_t parts = value->kind == FIELD_LIST ? value->length : 0;
     if (value->kind != FIELD_LIST)
-        CATENC_TRY(raw_text(&whole, value, values, row, error));
+        CATENC_TRY(value_raw_text(&whole, value, values, row, error));
     for (catenc_text rest = whole; rest.data; parts++)
         catenc_text_split(&rest, separator);
     catenc_text *items = *out = arena_alloc(&values.records->scratch, parts * sizeof *items);
@@ -110,90 +122,11 @@ catenc_status value_items(catenc_text **out, size_t *count, column_values values
     for (size_t i = 0; i < parts; i++) {
         catenc_text *item = &items[*count];
         if (value->kind == FIELD_LIST)
-            CATENC_TRY(raw_text(item, &value->items[i], values, row, error));
+            CATENC_TRY(value_raw_text(item, &value->items[i], values, row, error));
         else
             *item = catenc_text_split(&whole, separator);
-        CATENC_TRY(clean(item, values, row, error));
+        CATENC_TRY(value_clean(item, values, row, error));
         *count += item->length > 0 || (parts == 1 && value->kind != FIELD_LIST);
-    }
-    return CATENC_OK;
-}
-
-static catenc_status bin_key(catenc_text *out, const feature_spec *spec, column_values values, size_t row,
-                             catenc_error *error) {
-    const option_value *edges = &spec->options[SHARED_BINS];
-    double number = 0;
-    CATENC_TRY(value_number(&number, values, row, error));
-    size_t low = 0, high = edges->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (number < edges->numbers[middle])
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    *out = isnan(number) ? MISSING_KEY : spec->declared[low];
-    return CATENC_OK;
-}
-
-static catenc_status cross_key(catenc_text *out, const uint32_t *inputs, size_t count, column_values values, size_t row,
-                               catenc_error *error) {
-    arena *scratch = &values.records->scratch;
-    catenc_text *parts = arena_alloc(scratch, count * sizeof *parts);
-    size_t length = 0;
-    TRY_MEMORY(parts, error);
-    for (size_t i = 0; i < count; i++) {
-        values.column = inputs[i];
-        CATENC_TRY(value_category(&parts[i], values, row, error));
-        length += parts[i].length + 1;
-    }
-    char *joined = arena_alloc(scratch, length);
-    TRY_MEMORY(joined, error);
-    *out = (catenc_text){joined, length - 1};
-    for (size_t i = 0; i < count; i++) {
-        joined = mempcpy(joined, parts[i].data, parts[i].length);
-        *joined++ = '\0';
-    }
-    return CATENC_OK;
-}
-
-/* Among levels that are all numbers, 1.234,5 in a file with decimal commas finds 1234.5. */
-static bool find_respelled(uint32_t *out, const vocabulary *known, catenc_text key, column_values values) {
-    const numeral number = value_numeral(values, key);
-    char text[NUMBER_TEXT_ROOM];
-    return !number.respelled || fabs(number.value) >= 1e15 ||
-           vocabulary_find(out, known, (catenc_text){text, number_print(text, number.value)}, &values.records->scratch);
-}
-
-catenc_status values_find_levels(uint32_t *levels, catenc_text *keys, const vocabulary *known, column_values values,
-                                 const feature_spec *spec, const uint32_t *inputs, catenc_error *error) {
-    const size_t rows = values.records->rows;
-    const bool binned = spec && spec->options[SHARED_BINS].set, crossed = spec && spec->options[SHARED_CROSS].set;
-    const field *fields = value_field(values, 0);
-    for (size_t row = 0; row < rows; row++) {
-        if (binned)
-            CATENC_TRY(bin_key(&keys[row], spec, values, row, error));
-        else if (crossed)
-            CATENC_TRY(cross_key(&keys[row], inputs, spec->column_count, values, row, error));
-        else if (fields[row].kind == FIELD_TEXT)
-            keys[row] = (catenc_text){fields[row].text, fields[row].length};
-        else
-            CATENC_TRY(raw_text(&keys[row], &fields[row], values, row, error));
-    }
-    /* Keys are clean, so a text that equals one needs no cleaning. */
-    dict_find_many(levels, &known->keys, keys, rows);
-    for (size_t row = 0; row < rows; row++) {
-        if (levels[row] != DICT_NONE)
-            continue;
-        const catenc_text raw = keys[row];
-        if (!binned && !crossed)
-            CATENC_TRY(clean(&keys[row], values, row, error));
-        const bool was_clean = raw.data == keys[row].data && raw.length == keys[row].length;
-        TRY_MEMORY((was_clean ? vocabulary_find_alias : vocabulary_find)(&levels[row], known, keys[row],
-                                                                         &values.records->scratch),
-                   error);
-        if (levels[row] == DICT_NONE && known->has_spellings && !known->has_text && !crossed)
-            TRY_MEMORY(find_respelled(&levels[row], known, keys[row], values), error);
     }
     return CATENC_OK;
 }

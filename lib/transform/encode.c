@@ -1,5 +1,7 @@
 #include "transform/encode.h"
 
+#include "model/level_search.h"
+
 #include <stdlib.h>
 
 static cell *cell_at(const encoding *job, size_t index, size_t row) {
@@ -58,7 +60,7 @@ static catenc_status place_level(encoding *job, size_t index, size_t row, uint32
     return CATENC_OK;
 }
 
-static catenc_status encode_levels(encoding *job, size_t index, catenc_error *error) {
+static catenc_status encode_levels(encoding *job, size_t index, level_search *search, catenc_error *error) {
     const feature *self = &job->model->features[index];
     const bool is_rendered = self->texts && !(job->training && self->spec.encoder->needs_target);
     const uint32_t rendered = is_rendered ? self->level_count : 0, missing = self->missing_level;
@@ -68,9 +70,7 @@ static catenc_status encode_levels(encoding *job, size_t index, catenc_error *er
     const size_t rows = job->records->rows, features = job->model->feature_count;
     uint32_t *levels = job->levels + index * job->records->capacity;
     cell *out = cell_at(job, index, 0);
-    catenc_text keys[BATCH_ROWS];
-    CATENC_TRY(
-        values_find_levels(levels, keys, &self->counts.levels, values_of(job, self), &self->spec, self->inputs, error));
+    CATENC_TRY(level_search_end(levels, search, error));
     for (size_t row = 0; row < rows; row++, out += features) {
         const uint32_t level = levels[row];
         if (level < rendered && level != missing) {
@@ -78,7 +78,7 @@ static catenc_status encode_levels(encoding *job, size_t index, catenc_error *er
             __builtin_prefetch(table + level * stride + reach); /* the copy may run into the next line */
             *out = (cell){level, CELL_RENDERED};
         } else {
-            CATENC_TRY(place_level(job, index, row, level, keys[row], error));
+            CATENC_TRY(place_level(job, index, row, level, search->keys[row], error));
         }
     }
     return CATENC_OK;
@@ -129,48 +129,81 @@ static catenc_status encode_items(encoding *job, size_t index, size_t row, caten
     return CATENC_OK;
 }
 
-static catenc_status encode_value(encoding *job, size_t index, size_t row, catenc_error *error) {
+/* Adds a run for each row, column after column. */
+static catenc_status encode_columns(encoding *job, size_t index, catenc_error *error) {
     const feature *self = &job->model->features[index];
-    const size_t first = job->runs.count;
-    column_values values = values_of(job, self);
-    bool is_null = false;
+    const size_t rows = job->records->rows;
     for (size_t part = 0; part < self->spec.column_count; part++) {
-        bool missing = false;
-        values.column = self->inputs[part];
-        CATENC_TRY(self->spec.encoder->encode(&job->runs, &missing, &self->spec, values, row, part, error));
-        if (missing && self->missing_code == CODE_ERROR)
-            return FAIL_MISSING(error, values, row);
-        job->counts[index].missing += missing;
-        is_null |= missing && self->missing_code == CODE_NULL;
+        const column_values values = {job->records, self->inputs[part]};
+        run *added = runs_extend(&job->runs, rows);
+        TRY_MEMORY(added, error);
+        CATENC_TRY(self->spec.encoder->encode(added, &self->spec, values, part, error));
+        for (size_t row = 0; row < rows; row++) {
+            if (added[row].count > 0)
+                continue;
+            if (self->missing_code == CODE_ERROR)
+                return FAIL_MISSING(error, values, row);
+            job->counts[index].missing++;
+        }
     }
-    *cell_at(job, index, row) = gather_runs(job, self, first, is_null, true);
     return CATENC_OK;
 }
 
-/* A lone record has no other rows to overlap its cache misses with, but it has other features. */
-static void prefetch_record(const encoding *job) {
-    for (const feature *self = job->model->features; self < job->model->features + job->model->feature_count; self++) {
-        const field *value = batch_column(job->records, self->inputs[0]);
-        if (value->kind == FIELD_TEXT)
-            dict_prefetch(&self->counts.levels.keys, (catenc_text){value->text, value->length});
+static cell add_up_columns(encoding *job, const feature *self, size_t of_first_column) {
+    const size_t first = job->runs.count;
+    bool any_missing = false;
+    for (size_t part = 0; part < self->spec.column_count; part++) {
+        const run added = job->runs.items[of_first_column + part * job->records->rows];
+        runs_add(&job->runs, added.start, added.count, added.value);
+        any_missing |= added.count == 0;
     }
+    return gather_runs(job, self, first, any_missing && self->missing_code == CODE_NULL, true);
+}
+
+static catenc_status encode_values(encoding *job, size_t index, catenc_error *error) {
+    const feature *self = &job->model->features[index];
+    const size_t first = job->runs.count;
+    CATENC_TRY(encode_columns(job, index, error));
+    for (size_t row = 0; row < job->records->rows; row++) {
+        const bool is_complete = self->spec.column_count == 1 && job->runs.items[first + row].count > 0;
+        *cell_at(job, index, row) =
+            is_complete ? (cell){(uint32_t)(first + row), 1} : add_up_columns(job, self, first + row);
+    }
+    return CATENC_OK;
+}
+
+static catenc_status encode_feature(encoding *job, size_t index, level_search *search, catenc_error *error) {
+    const encoder *type = job->model->features[index].spec.encoder;
+    if (encoder_has_one_level(type))
+        return encode_levels(job, index, search, error);
+    if (type->encode)
+        return encode_values(job, index, error);
+    for (size_t row = 0; row < job->records->rows; row++)
+        CATENC_TRY(encode_items(job, index, row, error));
+    return CATENC_OK;
+}
+
+static catenc_status encode_features(encoding *job, size_t first, size_t count, catenc_error *error) {
+    level_search searches[SEARCHES_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        const feature *self = &job->model->features[first + i];
+        if (encoder_has_one_level(self->spec.encoder))
+            CATENC_TRY(level_search_begin(&searches[i], &self->counts.levels, values_of(job, self), &self->spec,
+                                          self->inputs, error));
+    }
+    for (size_t i = 0; i < count; i++)
+        CATENC_TRY(encode_feature(job, first + i, &searches[i], error));
+    return CATENC_OK;
 }
 
 catenc_status encode_batch(encoding *job, catenc_error *error) {
-    if (job->records->rows == 1)
-        prefetch_record(job);
+    const size_t count = job->model->feature_count;
     job->runs.count = 0;
     if (job->training)
         CATENC_TRY(job->training->begin_batch(job->training->context, error));
-    for (size_t index = 0; index < job->model->feature_count; index++) {
-        const encoder *type = job->model->features[index].spec.encoder;
-        if (encoder_has_one_level(job->model->features[index].spec.encoder))
-            CATENC_TRY(encode_levels(job, index, error));
-        else
-            for (size_t row = 0; row < job->records->rows; row++)
-                CATENC_TRY(type->encode ? encode_value(job, index, row, error) : encode_items(job, index, row, error));
-    }
-    for (size_t index = 0; index < job->model->feature_count && !job->training; index++)
+    for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE)
+        CATENC_TRY(encode_features(job, first, smaller(count - first, SEARCHES_AT_ONCE), error));
+    for (size_t index = 0; index < count && !job->training; index++)
         if (encoder_has_one_level(job->model->features[index].spec.encoder))
             drift_log_levels(&job->drift, index, job->levels + index * job->records->capacity, job->records->rows);
     TRY_MEMORY(!job->runs.failed, error);

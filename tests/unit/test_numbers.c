@@ -5,6 +5,7 @@
 #include "support/check.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,7 @@ static void test_doubles_read_back_and_no_shorter_text_would(void **state) {
         if (isfinite(any.value))
             check_printed(any.value);
         check_printed((double)(any.bits % 10000000) / 1000);
+        check_printed((double)(any.bits >> (4 + i % 60)) / 1e6);
         check_printed(1 / (double)(any.bits % 100000 + 1));
     }
     for (int exponent = -1074; exponent < 1024; exponent++) {
@@ -64,12 +66,27 @@ static void test_numbers_are_spelled_as_python_does(void **state) {
                  {0.00001, "1e-05"},
                  {5e-324, "5e-324"},
                  {1e23, "1e+23"},
+                 {0.000001, "1e-06"},
+                 {999999999.999999, "999999999.999999"},
+                 {4503599627370495.5, "4503599627370495.5"},
                  {-1234.5, "-1234.5"}};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(cases); i++) {
         char text[NUMBER_TEXT_ROOM + 1];
         text[number_print(text, cases[i].value)] = '\0';
         assert_string_equal(text, cases[i].text);
+    }
+}
+
+static void test_counts_print_as_printf_does(void **state) {
+    uint64_t random = 3;
+    (void)state;
+    for (unsigned i = 0; i < 10000; i++) {
+        char text[NUMBER_TEXT_ROOM + 1], reference[32];
+        const uint64_t count = next_test_random(&random) >> i % 64;
+        text[number_print_count(text, count)] = '\0';
+        (void)snprintf(reference, sizeof reference, "%" PRIu64, count);
+        assert_string_equal(text, reference);
     }
 }
 
@@ -158,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_doubles_read_back_and_no_shorter_text_would),
                                        cmocka_unit_test(test_numbers_are_spelled_as_python_does),
                                        cmocka_unit_test(test_decimals_read_as_strtod_does),
+                                       cmocka_unit_test(test_counts_print_as_printf_does),
                                        cmocka_unit_test(test_ties_round_to_even),
                                        cmocka_unit_test(test_decimals_compare_exactly),
                                        cmocka_unit_test(test_numerals_follow_the_decimal_style)};

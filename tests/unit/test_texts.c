@@ -28,6 +28,35 @@ static void test_cleaning_is_nfc_for_every_character(void **state) {
     arena_free(&scratch);
 }
 
+static size_t valid_prefix_by_utf8proc(const uint8_t *bytes, size_t length) {
+    size_t at = 0;
+    int32_t character = 0;
+    for (utf8proc_ssize_t step = 0; at < length; at += (size_t)step)
+        if ((step = utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(length - at), &character)) < 0 || character == 0)
+            break;
+    return at;
+}
+
+/* Four bytes from the edges of UTF-8's ranges, at every place within and across the blocks that are checked at once. */
+static void test_utf8_is_checked_as_utf8proc_does(void **state) {
+    static const uint8_t edges[] = {0,    'a',  0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1,
+                                    0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5};
+    const size_t count = CATENC_COUNT(edges);
+    (void)state;
+    for (size_t pick = 0; pick < count * count * count * count; pick++) {
+        for (size_t place = 0; place < 34; place++) {
+            uint8_t bytes[48];
+            memset(bytes, 'x', sizeof bytes);
+            for (size_t i = 0, rest = pick; i < 4; i++, rest /= count)
+                bytes[place + i] = edges[rest % count];
+            const size_t length = place + 1 + (pick + place) % 11;
+            if (catenc_text_valid_prefix((catenc_text){(char *)bytes, length}) !=
+                valid_prefix_by_utf8proc(bytes, length))
+                fail_msg("bytes %zu at %zu of %zu", pick, place, length);
+        }
+    }
+}
+
 static void test_near_names(void **state) {
     static const struct {
         const char *key, *name;
@@ -54,6 +83,11 @@ static void test_dict_tells_texts_apart_by_any_byte(void **state) {
                 bytes[changed] = 'x';
                 const catenc_text text = {bytes, length};
                 assert_int_equal(dict_find(&texts, text), pass ? expected : DICT_NONE);
+                dict_search search;
+                uint32_t found = 0;
+                dict_begin_searches(&search, &texts, &text, 1);
+                dict_end_searches(&found, &texts, &search, &text, 1);
+                assert_int_equal(found, pass ? expected : DICT_NONE);
                 assert_int_equal(dict_add(&texts, text), expected);
                 assert_true(catenc_text_equal(dict_text(&texts, expected), text));
             }
@@ -64,6 +98,7 @@ static void test_dict_tells_texts_apart_by_any_byte(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_cleaning_is_nfc_for_every_character),
+                                       cmocka_unit_test(test_utf8_is_checked_as_utf8proc_does),
                                        cmocka_unit_test(test_near_names),
                                        cmocka_unit_test(test_dict_tells_texts_apart_by_any_byte)};
     return cmocka_run_group_tests_name("texts", tests, NULL, NULL);
