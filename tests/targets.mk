@@ -73,7 +73,7 @@ format: ## Reformat the C and Python sources
 
 bench: all ## catenc beside its peers (conda-forge); BENCH="shapes fit" picks parts
 	@$(NEED) bench
-	@$(COMPILE) -o build/echo tests/bench/echo.c -lmicrohttpd
+	@$(BUILD) $(OUT)/echo
 	bin=$$($(CONDA) peers) && cd tests && $$bin/python -m bench $(BENCH)
 
 quality: all ## Held-out AUC of auto and its peers: make quality TABLES="train.csv:churned ..."
@@ -89,6 +89,9 @@ $(OUT)/tests/unit/%: $(OUT)/objects/tests/unit/%.o $(TESTED_OBJECTS)
 $(OUT)/tests/fault/%: $(OUT)/objects/tests/fault/%.o $(OUT)/objects/tests/fault/inject.o $(TESTED_OBJECTS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(OUT)/echo: $(OUT)/objects/tests/bench/echo.o $(LIB_OBJECTS)
+	@$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(OUT)/fuzz_%: $(addprefix $(OUT)/objects/tests/,fuzz/fuzz_%.o fuzz/exercise.o support/library.o) $(LIB_OBJECTS)
 	@$(COMPILE) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBRARIES)

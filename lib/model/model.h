@@ -82,6 +82,25 @@ static inline uint32_t feature_code(const feature *self, uint32_t level) {
     return level < self->level_count ? level : level == self->missing_level ? self->missing_code : self->other_level;
 }
 
+/* A short text is copied as this many bytes, which needs no call. Both sides must have that much room to spare. */
+enum { SHORT_COPY_BYTES = 32 };
+
+static inline char *copy_with_overrun(char *out, const char *text, size_t length) {
+    if (length <= SHORT_COPY_BYTES)
+        memcpy(out, text, SHORT_COPY_BYTES);
+    else
+        memcpy(out, text, length);
+    return out + length;
+}
+
+/* Copies a code's rendered row, and returns its end. */
+static inline char *feature_copy_text(char *out, const feature *self, uint32_t code) {
+    const char *slot = self->texts + (size_t)code * self->text_stride;
+    uint16_t length = 0;
+    memcpy(&length, slot, sizeof length);
+    return copy_with_overrun(out, slot + sizeof length, length);
+}
+
 /* Adds the runs of a code's row. */
 void feature_add_runs(run_list *out, const feature *self, uint32_t code);
 

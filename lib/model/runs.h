@@ -33,7 +33,14 @@ static inline void runs_add(run_list *runs, size_t start, size_t count, double v
         *added = (run){(uint32_t)start, (uint32_t)count, value};
 }
 
-static inline void runs_expand(double *row, size_t width, const run *runs, size_t count) {
+/* A reply's doubles follow a head of any length. */
+typedef double unaligned_double __attribute__((aligned(1), may_alias));
+
+static inline void runs_expand(unaligned_double *row, size_t width, const run *runs, size_t count) {
+    if (width == 1) {
+        *row = count ? runs->value : 0;
+        return;
+    }
     memset(row, 0, width * sizeof *row);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < runs[i].count; j++)

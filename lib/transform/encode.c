@@ -66,7 +66,7 @@ static catenc_status encode_levels(encoding *job, size_t index, level_search *se
     const uint32_t rendered = is_rendered ? self->level_count : 0, missing = self->missing_level;
     const char *table = job->wants_text ? self->texts : (const char *)self->values;
     const size_t stride = job->wants_text ? self->text_stride : self->width * sizeof(double);
-    const size_t reach = job->wants_text ? RENDERED_COPY_BYTES + 1 : 0;
+    const size_t reach = job->wants_text ? SHORT_COPY_BYTES + 1 : 0;
     const size_t rows = job->records->rows, features = job->model->feature_count;
     uint32_t *levels = job->levels + index * job->records->capacity;
     cell *out = cell_at(job, index, 0);

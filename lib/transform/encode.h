@@ -12,9 +12,6 @@ typedef struct {
 
 #define CELL_RENDERED UINT32_MAX
 
-/* A short rendered row is copied as this many bytes, which needs no call. Both sides have room to spare. */
-enum { RENDERED_COPY_BYTES = 32 };
-
 typedef struct encoding encoding;
 
 /* How fit_transform gives the training rows other values than the model would. */
@@ -39,6 +36,11 @@ struct encoding {
 };
 
 catenc_status encode_batch(encoding *job, catenc_error *error);
+
+static inline const run *cell_runs(const encoding *job, cell unrendered) {
+    static const run none;
+    return unrendered.count ? job->runs.items + unrendered.first : &none;
+}
 
 /* catenc_transform, with hooks if they are not NULL. */
 catenc_status transform_records(catenc_output *output, const catenc_model *model, catenc_reader *reader,

@@ -43,6 +43,7 @@ static catenc_status write_batches(writer *sink, encoding *job, catenc_reader *r
 
 static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *reader, catenc_error *error) {
     const catenc_model *model = job->model;
+    pool *memory = job->runs.memory;
     catenc_output *output = sink->output;
     const catenc_format *format = output->format;
     if (model->width > LIMIT_DENSE_COLUMNS && !format->is_sparse)
@@ -55,13 +56,10 @@ static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *r
         (column_request){job->training ? job->training->columns : &model->inputs, .fitting = job->training != NULL},
         error));
     const size_t cells = model->feature_count * job->records->capacity;
-    job->cells = pool_resize(sink->memory, NULL, cells, sizeof *job->cells + sizeof *job->levels);
-    job->counts = pool_alloc(sink->memory, model->feature_count, sizeof *job->counts);
-    TRY_MEMORY(job->cells && job->counts && (job->training || drift_log_start(&job->drift, model, sink->memory)),
-               error);
+    job->cells = pool_resize(memory, NULL, cells, sizeof *job->cells + sizeof *job->levels);
+    job->counts = pool_alloc(memory, model->feature_count, sizeof *job->counts);
+    TRY_MEMORY(job->cells && job->counts && (job->training || drift_log_start(&job->drift, model, memory)), error);
     job->levels = (uint32_t *)(job->cells + cells);
-    if (!format->wants_text && !format->is_sparse)
-        TRY_MEMORY((sink->row = pool_alloc(sink->memory, model->width, sizeof *sink->row)), error);
 
     catenc_buffer_leave_room(sink->out, HEAD_ROOM);
     if (format->begin)
@@ -82,9 +80,14 @@ static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *r
 catenc_status transform_records(catenc_output *output, const catenc_model *model, catenc_reader *reader,
                                 const training_hooks *training, catenc_error *error) {
     pool memory = {0};
-    encoding job = {model, &reader->records, training, output->format->wants_text, .runs.memory = &memory};
+    encoding job = {.model = model,
+                    .records = &reader->records,
+                    .training = training,
+                    .wants_text = output->format->wants_text,
+                    .runs.memory = &memory};
     const catenc_buffer side = {.limit = output->body->limit};
-    writer sink = {output, output->body, &job, &memory, .side = {side, side}};
+    writer sink = {
+        .output = output, .out = output->body, .encoded = &job, .runs.memory = &memory, .side = {side, side}};
     *output = (catenc_output){output->format, output->body, output->id, .width = model->width};
     reader->records.missing_values = &model->missing_values;
     const catenc_status status = run_transform(&sink, &job, reader, error);

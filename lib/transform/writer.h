@@ -7,9 +7,8 @@ typedef struct {
     catenc_output *output;
     catenc_buffer *out;
     const encoding *encoded;
-    pool *memory;
-    double *row;           /* one dense row, for formats that do not want text */
-    catenc_buffer side[2]; /* for parts that must come after the main one */
+    run_list runs;         /* scratch */
+    catenc_buffer side[2]; /* for parts that are copied into the reply later */
     uint64_t entries;
 } writer;
 
@@ -27,10 +26,6 @@ struct catenc_format {
 
 extern const catenc_format format_split, format_records, format_csv, format_sparse, format_npy, format_npy_float32;
 
-/* Writes each output followed by a comma, in at most the model's row_text_room, and returns the end. */
-char *write_row_text(char *out, const encoding *encoded, const cell *cells, const char *null_text);
-
 /* Parts that the JSON formats share. */
 void write_model_head(catenc_buffer *out, catenc_output *output, const catenc_version *version);
 void write_counts_and_close(writer *self);
-catenc_status write_flat_row(writer *self, const cell *cells, catenc_error *error);

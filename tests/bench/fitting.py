@@ -15,9 +15,9 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from bench.load import HERE, LOAD_CORE, ROUNDS, SERVER_CORE, print_head, print_row
+from bench.load import HERE, LOAD_CORE, ROUNDS, SERVER_CORE, echo, print_head, print_row
 from bench.workloads import TARGET, Workload
-from service import Service
+from service import Client, Service
 
 
 def write(frame: pd.DataFrame, file: Path) -> Path:
@@ -28,7 +28,11 @@ def write(frame: pd.DataFrame, file: Path) -> Path:
     return file
 
 
-def upload(service: Service, path: str, file: Path) -> subprocess.Popen:
+def fit_query(features: list[dict]) -> str:
+    return "?" + urlencode({"target": TARGET, "features": json.dumps(features)})
+
+
+def upload(service: Client, path: str, file: Path) -> subprocess.Popen:
     """curl -T streams the file, where --data-binary would first read all of it."""
     url = f"http://127.0.0.1:{service.port}{path}"
     return subprocess.Popen([*LOAD_CORE, "curl", "-sSf", "-X", "POST", "-T", file, "-o", os.devnull, url])
@@ -40,41 +44,43 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def timed_upload(server: Client, path: str, file: Path) -> float:
+    os.sync()
+    started = time.perf_counter()
+    assert upload(server, path, file).wait() == 0
+    return time.perf_counter() - started
+
+
+def fit_round(workload: Workload, file: Path) -> list[float]:
+    """Seconds and MB of catenc, the same of Polars, and the seconds of the libraries alone."""
+    columns = [column for each in workload.levels.values() for column in each]
+    command = [*SERVER_CORE, sys.executable, HERE / "polars_fit.py", file, TARGET, *columns]
+    theirs = list(map(float, subprocess.check_output(command, env=os.environ | {"POLARS_MAX_THREADS": "1"}).split()))
+    with Service(prefix=SERVER_CORE) as service:
+        ours = [
+            timed_upload(service, "/v1/models/m/fit" + fit_query(workload.features), file),
+            service.megabytes("VmHWM"),
+        ]
+        level_counts = [each["level_count"] for each in service.get("/v1/models/m").json()["features"]]
+    assert level_counts[: len(columns)] == theirs[2:]
+    with echo(1, file.parent) as libraries:
+        return [*ours, *theirs[:2], timed_upload(libraries, "/csv" if file.suffix == ".csv" else "/json", file)]
+
+
 def fit() -> None:
     workload = Workload()
-    frame, columns = (
-        workload.rows(1_000_000, np.random.default_rng(0)),
-        [c for each in workload.levels.values() for c in each],
-    )
-    path = "/v1/models/m/fit?" + urlencode({"target": TARGET, "features": json.dumps(workload.features)})
-    print_head("A million rows", "catenc", "Polars", "Speed ratio", "Memory ratio")
+    frame = workload.rows(1_000_000, np.random.default_rng(0))
+    print_head("A million rows", "catenc", "Polars", "Upload and parser alone", "Ratio", "Ceiling", "Memory ratio")
     with tempfile.TemporaryDirectory() as folder:
         for file in write(frame, Path(folder, "rows.jsonl")), write(frame, Path(folder, "rows.csv")):
-            rounds = []
-            for _ in range(ROUNDS):
-                os.sync()
-                command = [*SERVER_CORE, sys.executable, HERE / "polars_fit.py", file, TARGET, *columns]
-                theirs = list(
-                    map(float, subprocess.check_output(command, env=os.environ | {"POLARS_MAX_THREADS": "1"}).split())
-                )
-                with Service(prefix=SERVER_CORE) as service:
-                    rounds.append(
-                        [
-                            seconds(lambda f=file, s=service: upload(s, path, f).wait()),
-                            service.megabytes("VmHWM"),
-                            *theirs[:2],
-                        ]
-                    )
-                    assert [each["level_count"] for each in service.get("/v1/models/m").json()["features"]][
-                        : len(columns)
-                    ] == theirs[2:]
-            ours, our_memory, polars, polars_memory = map(statistics.median, zip(*rounds))
+            rounds = [fit_round(workload, file) for _ in range(ROUNDS)]
+            ours, our_memory, polars, polars_memory, libraries = map(statistics.median, zip(*rounds))
             print_row(
                 f"{file.suffix[1:]}, {file.stat().st_size / 1e6:.0f} MB",
                 f"{ours:.2f} s, {our_memory:.0f} MB",
                 f"{polars:.2f} s, {polars_memory:.0f} MB",
-                f"{polars / ours:.2f}",
-                f"{our_memory / polars_memory:.2f}",
+                f"{libraries:.2f} s",
+                *(f"{ratio:.2f}" for ratio in (polars / ours, polars / libraries, our_memory / polars_memory)),
             )
 
 
@@ -147,10 +153,7 @@ def loading() -> None:
 def routes() -> None:
     workload = Workload()
     frame = workload.rows(100_000, np.random.default_rng(0))
-    body, query = (
-        frame.to_csv(index=False).encode(),
-        "?" + urlencode({"target": TARGET, "features": json.dumps(workload.features)}),
-    )
+    body, query = frame.to_csv(index=False).encode(), fit_query(workload.features)
     print_head("Route, on 100,000 rows of CSV or their model", "Time")
     with Service(prefix=SERVER_CORE) as service:
 
@@ -179,7 +182,5 @@ def routes() -> None:
                 "lookup": {"mapping": {frame.browser[0]: 1}},
             }.get(name, {})
             features = [{"column": "price" if name == "passthrough" else "browser", "encoder": name, **extra}]
-            service.post(
-                f"/v1/models/{name}/fit?" + urlencode({"target": TARGET, "features": json.dumps(features)}), body
-            ).ok()
+            service.post(f"/v1/models/{name}/fit" + fit_query(features), body).ok()
             timed(f"transform one column with {name}", "POST", f"/v1/models/{name}/transform", body)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from service import Client, Reply, free_port, wait_until
+from service import ROOT, Client, Reply, free_port, wait_until
 
 HERE = Path(__file__).resolve().parent
 SERVER_CORE, LOAD_CORE = ["taskset", "-c", "0"], ["taskset", "-c", "1"]
@@ -51,9 +51,11 @@ def server(command: Sequence, port: int, folder: Path, **env: str) -> Iterator[C
         [*SERVER_CORE, *command], cwd=folder, env=os.environ | env, stdout=subprocess.DEVNULL, start_new_session=True
     )
 
+    first = folder / "first.json"
+
     def answers() -> bool:
         with contextlib.suppress(ConnectionError):
-            Client(port).post(TRANSFORM, (folder / "first.json").read_bytes())
+            Client(port).post(TRANSFORM, first.read_bytes() if first.exists() else b"")
             return True
         return False
 
@@ -70,6 +72,11 @@ def peer(name: str, folder: Path) -> contextlib.AbstractContextManager[Client]:
     granian = [sys.executable, "-m", "granian", "--interface", "rsgi", "--no-ws", "--port", str(port), "peers:app"]
     command = ["node", HERE / "peer.js", str(port)] if name == "node" else granian
     return server(command, port, folder, PEER=name, PYTHONPATH=str(HERE), POLARS_MAX_THREADS="1")
+
+
+def echo(reply_bytes: int, folder: Path) -> contextlib.AbstractContextManager[Client]:
+    port = free_port()
+    return server([ROOT / "build/echo", str(port), str(reply_bytes)], port, folder)
 
 
 def run_wrk(traffic: Traffic, file: Path, records: int) -> Speed:

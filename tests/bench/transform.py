@@ -11,10 +11,10 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from bench.load import SERVER_CORE, TRANSFORM, Speed, Traffic, peer, print_head, print_row, race, server
+from bench.load import SERVER_CORE, TRANSFORM, Speed, Traffic, echo, peer, print_head, print_row, race
 from bench.tables import expected_rows, fit_tables
 from bench.workloads import SHAPES, TARGET, Records, Workload
-from service import ROOT, Reply, Service, free_port
+from service import Reply, Service
 from tables import binary_tensors
 
 FAST_PEERS = ["node", "python", "onnx", "polars"]
@@ -61,6 +61,10 @@ class Arena:
             self.check(name, traffic.first_reply().json()["data"], size)
         return contestants
 
+    def library_traffic(self, ours: Traffic, path: str) -> Traffic:
+        """The same bytes in and out of the libraries alone."""
+        return Traffic(self.stack.enter_context(echo(len(ours.first_reply().body), self.folder)), ours.bodies, path)
+
     def best_peer(self, speeds: dict[str, Speed]) -> str:
         return max(self.peers, key=lambda name: speeds[name].rate)
 
@@ -73,33 +77,32 @@ def arena(workload: Workload, peers: list[str]) -> Iterator[Arena]:
 
 def batches() -> None:
     peers = [*FAST_PEERS, "category_encoders"]
-    print_head("Records a request", "catenc", *peers, "libmicrohttpd alone", "Ratio")
+    print_head("Records a request", "catenc", *peers, "libmicrohttpd alone", "with cJSON", "Ratio", "Ceiling")
     with arena(Workload(), peers) as running:
         for size in 1, 100, 10_000:
-            contestants, port = running.json_traffic(size), free_port()
-            command = [ROOT / "build/echo", str(port), str(len(contestants["catenc"].first_reply().body))]
-            contestants["echo"] = Traffic(
-                running.stack.enter_context(server(command, port, running.folder)), contestants["catenc"].bodies
-            )
+            contestants = running.json_traffic(size)
+            contestants |= {path: running.library_traffic(contestants["catenc"], path) for path in ("/", "/json")}
             speeds = race(contestants, size, running.folder)
-            ratio = speeds["catenc"].rate / speeds[running.best_peer(speeds)].rate
-            print_row(f"{size:,}", *(speeds[name] for name in ["catenc", *peers, "echo"]), f"{ratio:.2f}")
+            columns = [speeds[name] for name in ["catenc", *peers, "/", "/json"]]
+            print_row(f"{size:,}", *columns, *ratio_and_ceiling(speeds, running.best_peer(speeds)))
 
 
 def shapes() -> None:
-    print_head("Shape", "Records a request", "catenc", "Fastest peer", "Ratio")
+    print_head("Shape", "Records a request", "catenc", "Fastest peer", "Ratio", "Ceiling")
     for shape, workload in SHAPES.items():
         with arena(workload, FAST_PEERS) as running:
             for size in 100, workload.serving_rows // 4:
-                speeds = race(running.json_traffic(size), size, running.folder)
+                contestants = running.json_traffic(size)
+                contestants["/json"] = running.library_traffic(contestants["catenc"], "/json")
+                speeds = race(contestants, size, running.folder)
                 best = running.best_peer(speeds)
                 print_row(
-                    shape,
-                    f"{size:,}",
-                    speeds["catenc"],
-                    f"{best} {speeds[best]}",
-                    f"{speeds['catenc'].rate / speeds[best].rate:.2f}",
+                    shape, f"{size:,}", speeds["catenc"], f"{best} {speeds[best]}", *ratio_and_ceiling(speeds, best)
                 )
+
+
+def ratio_and_ceiling(speeds: dict[str, Speed], best: str) -> list[str]:
+    return [f"{speeds[name].rate / speeds[best].rate:.2f}" for name in ("catenc", "/json")]
 
 
 def as_csv(records: Records) -> bytes:
