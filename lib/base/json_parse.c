@@ -3,12 +3,13 @@
 #include "base/decimal.h"
 #include "base/json_respell.h"
 #include "base/limits.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <math.h>
 
 /* cJSON reads only the first 63 bytes of a number. */
-enum { LONGEST_SAFE_NUMBER = 48, BYTES_FOR_A_FRACTION = 40, LONGEST_NUMERIC_VALUE = 1 << 18 };
+enum { LONGEST_SAFE_NUMBER = 48, BYTES_FOR_A_FRACTION = 90, LONGEST_NUMERIC_VALUE = 1 << 18 };
 
 /* cJSON's hooks are process-wide and take no context. */
 static _Thread_local arena *parsing_into;
@@ -23,11 +24,6 @@ static void hook_release(void *memory) {
 
 __attribute__((constructor)) static void install_hooks(void) {
     cJSON_InitHooks(&(cJSON_Hooks){hook_allocate, hook_release});
-}
-
-const char *text_fault_advice(char byte) {
-    return byte ? "the text is not UTF-8: name its encoding in Content-Type, as in \"text/csv; charset=shift_jis\""
-                : "the text holds a NUL byte: remove it or, if the file is UTF-16, add charset=utf-16 to Content-Type";
 }
 
 /* Counts the numbers with a fraction, and notices any that cJSON may have rounded. */
@@ -132,6 +128,10 @@ static catenc_status parse_respelled(const cJSON **out, json_cursor *cursor, siz
     return JSON_FAIL(error, cursor, near, syntax_advice(*near));
 }
 
+static void note_numbers(json_cursor *cursor, size_t count, size_t length) {
+    cursor->numeric_length = count * BYTES_FOR_A_FRACTION >= length && length < LONGEST_NUMERIC_VALUE ? length : 0;
+}
+
 /* cJSON reads numbers with strtod, which takes most of the time where they are many. Such values come in runs, so the
  * next one's numbers are set aside first. On any doubt this gives up, and the usual way says what is wrong. */
 static bool parse_numeric(const cJSON **out, json_cursor *cursor, arena *scratch) {
@@ -143,6 +143,7 @@ static bool parse_numeric(const cJSON **out, json_cursor *cursor, arena *scratch
     if (!json_respell(&copy, (catenc_text){start, left < reach ? left : reach}, 0, scratch) ||
         copy.source_end == start + reach || copy.count == 0 || !(*out = parse_copy(&stopped, &copy, start)))
         return false;
+    note_numbers(cursor, copy.count, (size_t)(copy.source_end - start));
     return accept_text(cursor, copy.source_end, &ignored) == CATENC_OK;
 }
 
@@ -157,9 +158,7 @@ catenc_status json_parse(const cJSON **out, json_cursor *cursor, size_t limit, a
     TRY_MEMORY(!scratch->failed, error);
     const size_t length = (size_t)(end - cursor->at);
     bool rounded = !*out || ((*out)->type == cJSON_Number && length > LONGEST_SAFE_NUMBER);
-    const bool is_numeric =
-        count_fractions(&rounded, *out) * BYTES_FOR_A_FRACTION >= length && length < LONGEST_NUMERIC_VALUE;
-    cursor->numeric_length = is_numeric ? length : 0;
+    note_numbers(cursor, count_fractions(&rounded, *out), length);
     return rounded ? parse_respelled(out, cursor, limit, end, scratch, error) : accept_text(cursor, end, error);
 }
 

@@ -23,6 +23,3 @@ bool json_to_number(double *out, const cJSON *item);
 static inline const cJSON *json_member(const cJSON *object, const char *name) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
 }
-
-/* What to tell someone whose text stops being UTF-8 at this byte. */
-const char *text_fault_advice(char byte);

@@ -36,12 +36,9 @@ static char *respell_literal(char *next, respelled *copy, const char **at, const
 }
 
 static char *copy_string(char *next, const char **at, const char *end) {
-    const char *from = *at;
-    for (*next++ = *from++; from < end && (*next++ = *from++) != '"';)
-        if (from[-1] == '\\' && from < end)
-            *next++ = *from++;
-    *at = from;
-    return next;
+    const char *start = *at, *stop = json_string_end(start, end);
+    *at = stop ? stop : end;
+    return mempcpy(next, start, (size_t)(*at - start));
 }
 
 bool json_respell(respelled *out, catenc_text source, size_t longest_kept, arena *scratch) {

@@ -1,5 +1,6 @@
 #include "base/json_walk.h"
 
+#include "base/blocks.h"
 #include "base/files.h"
 
 json_cursor json_cursor_over(catenc_bytes document) {
@@ -74,35 +75,50 @@ const char *json_string_end(const char *at, const char *end) {
     return NULL;
 }
 
-const char *json_value_end(const char *at, const char *end) {
-    if (at < end && *at == '"')
-        return json_string_end(at, end);
-    if (at < end && *at != '{' && *at != '[') {
-        const char *start = at;
-        while (at < end && (unsigned char)*at > ' ' && *at != ',' && *at != ']' && *at != '}' && *at != '"')
-            at++;
-        return at > start ? at : NULL;
-    }
-    /* Quotes are counted without branching on them, since their places cannot be predicted. */
+/* Steps over blocks that hold no bracket and no backslash, keeping count of their quotes. */
+static const char *skip_plain_blocks(bool *quoted, const char *at, const char *end) {
+    flag_block quotes = {0};
+    for (; end - at > BLOCK_BYTES && !flags_any((byte_block)((block_at(at) | 0x20) - '{') <= 2); at += BLOCK_BYTES)
+        quotes ^= block_at(at) == '"';
+    *quoted ^= flags_are_odd(quotes);
+    return at;
+}
+
+static const char *container_end(const char *at, const char *end) {
     size_t depth = 0;
-    for (bool quoted = false; at < end; at++) {
-        const char folded = (char)(*at | 0x20); /* '[' as '{', ']' as '}' and '\\' as '|' */
-        quoted ^= *at == '"';
+    /* Quotes are counted without branching on them, since their places cannot be predicted. */
+    for (bool quoted = false; at < end;) {
+        const char byte = *at++, folded = (char)(byte | 0x20); /* '[' as '{', ']' as '}' and '\\' as '|' */
+        quoted ^= byte == '"';
         if ((unsigned char)(folded - '{') > 2)
             continue;
-        if (*at == '\\' && ++at == end)
-            break;
-        if (!quoted && folded == '{')
+        if (byte == '\\' && at < end)
+            at++;
+        else if (!quoted && folded == '{')
             depth++;
         else if (!quoted && folded == '}' && --depth == 0)
-            return at + 1;
+            return at;
+        at = skip_plain_blocks(&quoted, at, end);
     }
     return NULL;
 }
 
+const char *json_value_end(const char *at, const char *end) {
+    if (at < end && *at == '"')
+        return json_string_end(at, end);
+    if (at < end && (*at == '{' || *at == '['))
+        return container_end(at, end);
+    const char *start = at;
+    while (at < end && (unsigned char)*at > ' ' && *at != ',' && *at != ']' && *at != '}' && *at != '"')
+        at++;
+    return at > start ? at : NULL;
+}
+
 static bool could_be_value(catenc_text text) {
-    return strchr("\"{[-0123456789", text.data[0]) || catenc_text_is(text, "null") || catenc_text_is(text, "true") ||
-           catenc_text_is(text, "false") || catenc_text_is(text, "NaN") || catenc_text_is(text, "Infinity");
+    const char first = text.data[0];
+    return first == '"' || first == '{' || first == '[' || first == '-' || (first >= '0' && first <= '9') ||
+           catenc_text_is(text, "null") || catenc_text_is(text, "true") || catenc_text_is(text, "false") ||
+           catenc_text_is(text, "NaN") || catenc_text_is(text, "Infinity");
 }
 
 static catenc_status skip_whole(json_cursor *cursor, catenc_error *error) {

@@ -172,9 +172,14 @@ size_t number_print(char *out, double value) {
     return negative + print_positive(out + negative, fabs(value));
 }
 
-/* Eisel and Lemire's method: the top 128 bits of the product settle the rounding unless they lie next to a tie. */
 bool number_from_digits(double *out, uint64_t digits, long exponent) {
-    enum { HIGHEST_FINITE_POWER = 280 };
+    enum { HIGHEST_FINITE_POWER = 280, FEW_DECIMALS = 9 };
+    if (digits < UINT64_C(1) << 53 && exponent <= 0 && exponent >= -FEW_DECIMALS) {
+        /* Both are exact, so the division rounds only once. */
+        *out = (double)(int64_t)digits / (double)(int64_t)small_powers[-exponent];
+        return true;
+    }
+    /* Eisel and Lemire's method: the top 128 bits of the product settle the rounding unless they lie next to a tie. */
     if (digits == 0 || exponent < LOWEST_POWER || exponent > HIGHEST_FINITE_POWER)
         return false;
     const int zeros = __builtin_clzll(digits);

@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include "base/utf8.h"
+
 #include <ctype.h>
 #include <strings.h>
 #include <utf8proc.h>
@@ -77,6 +79,9 @@ static bool normalise(catenc_text *out, catenc_text text, utf8proc_option_t extr
 }
 
 bool text_clean(catenc_text *out, catenc_text text, arena *scratch) {
+    *out = text;
+    if (text.length > 0 && text.data[0] > ' ' && text.data[text.length - 1] > ' ' && text_is_ascii(text))
+        return true;
     *out = text = text_trim(text);
     for (size_t at = 0; at < text.length;)
         if (!is_stable(next_character(text, &at)))

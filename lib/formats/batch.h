@@ -4,7 +4,7 @@
 #include "formats/columns.h"
 #include "formats/numeral.h"
 
-enum { BATCH_ROWS = 16 };
+enum { BATCH_ROWS = 32 };
 
 typedef enum { FIELD_ABSENT, FIELD_NULL, FIELD_TEXT, FIELD_NUMBER, FIELD_FLOAT32, FIELD_LIST, FIELD_OBJECT } field_kind;
 

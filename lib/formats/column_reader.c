@@ -177,7 +177,7 @@ static catenc_status fill(catenc_reader *base, catenc_error *error) {
     const uint64_t left = reader->rows - base->records.first_record;
     const size_t rows = left < base->records.capacity ? left : base->records.capacity;
     for (size_t i = 0; i < reader->count; i++) {
-        field *out = reader_slot(base, i);
+        field *out = slot_of_key(reader_slots(base), i);
         if (out)
             CATENC_TRY(rows ? read_column(reader, &reader->unread[i], out, rows, error)
                             : check_exhausted(reader, reader->unread[i], error));

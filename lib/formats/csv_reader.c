@@ -8,10 +8,11 @@ typedef struct {
     catenc_reader base;
     csv_layout layout;
     csv_rows rows;
-    size_t width;      /* cells in the header */
-    size_t named;      /* cells up to the header's last name */
-    size_t row_width;  /* cells in every row, once the first is read */
-    bool *nameless;    /* columns that must stay empty, since their values would be lost */
+    size_t width;     /* cells in the header */
+    size_t named;     /* cells up to the header's last name */
+    size_t row_width; /* cells in every row, once the first is read */
+    bool *nameless;   /* columns that must stay empty, since their values would be lost */
+    bool any_nameless;
     csv_position last; /* of the last row with a value */
     const char *keep_empty_until;
     decimal_style *styles; /* by column of the job, then by cell of the header */
@@ -27,10 +28,12 @@ static catenc_status bind_header(csv_reader *reader, catenc_error *error) {
     TRY_MEMORY(keys && reader->nameless, error);
     reader->width = rows->count;
     reader->named = 0;
+    reader->any_nameless = false;
     for (size_t i = 0; i < rows->count; i++) {
         TRY_MEMORY((keys[i] = arena_copy_text(&base->records.scratch, rows->cells[i])), error);
         /* Unnamed columns in front are pandas' index. */
         reader->nameless[i] = !*keys[i] && reader->named > 0 && base->bound.request.growing;
+        reader->any_nameless |= reader->nameless[i];
         reader->named = *keys[i] ? i + 1 : reader->named;
     }
     const catenc_status status = reader_bind(base, keys, rows->count, true, error);
@@ -79,7 +82,7 @@ static catenc_status check_cells(csv_reader *reader, catenc_error *error) {
                            "The row has %zu cells but the header on line %" PRIu64 " has %zu: quote values that hold "
                            "the separator, and remove titles and notes.",
                            rows->count, reader->layout.header.line, reader->width);
-    for (size_t i = 0; i < rows->count && i < reader->width; i++)
+    for (size_t i = 0; reader->any_nameless && i < rows->count && i < reader->width; i++)
         if (reader->nameless[i] && rows->cells[i].length > 0)
             return CATENC_FAIL(error, CATENC_INVALID_CSV,
                                "Column %zu has a value but no name in the header on line %" PRIu64 ": name it, or "
@@ -124,6 +127,17 @@ static catenc_status finish(csv_reader *reader, catenc_error *error) {
     return CATENC_OK;
 }
 
+static void add_row(csv_reader *reader) {
+    const record_slots slots = reader_slots(&reader->base);
+    const catenc_text *cells = reader->rows.cells;
+    for (size_t i = 0, named = reader->named, count = reader->rows.count; i < named; i++) {
+        field *slot = slot_of_key(slots, i);
+        if (slot)
+            *slot = text_field(i < count ? cells[i] : catenc_text_of(""));
+    }
+    reader->base.records.rows++;
+}
+
 static catenc_status read_row(csv_reader *reader, catenc_error *error) {
     catenc_reader *base = &reader->base;
     const csv_rows *rows = &reader->rows;
@@ -136,12 +150,8 @@ static catenc_status read_row(csv_reader *reader, catenc_error *error) {
     } else if (keep) {
         keep = keeps_empty_row(reader);
     }
-    for (size_t i = 0; keep && i < reader->named; i++) {
-        field *slot = reader_slot(base, i);
-        if (slot)
-            *slot = text_field(i < rows->count ? rows->cells[i] : catenc_text_of(""));
-    }
-    base->records.rows += keep;
+    if (keep)
+        add_row(reader);
     return CATENC_OK;
 }
 

@@ -1,8 +1,8 @@
 #include "formats/csv_rows.h"
 
 #include "base/files.h"
-#include "base/json_parse.h"
 #include "base/limits.h"
+#include "base/utf8.h"
 
 #include <inttypes.h>
 

@@ -84,8 +84,9 @@ static catenc_status start(catenc_reader *base, catenc_error *error) {
 }
 
 static catenc_status add_values(catenc_reader *base, const cJSON *value, catenc_error *error) {
+    const record_slots slots = reader_slots(base);
     for (size_t index = 0; value; value = value->next) {
-        field *slot = reader_slot(base, index++);
+        field *slot = slot_of_key(slots, index++);
         TRY_MEMORY(!slot || field_from_json(slot, value, &base->records.scratch), error);
     }
     return CATENC_OK;

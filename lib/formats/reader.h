@@ -41,10 +41,21 @@ catenc_status reader_bind(catenc_reader *reader, const char *const *keys, size_t
                           catenc_error *error);
 bool reader_has_room(const catenc_reader *reader, size_t rows);
 
-/* Where the value of the index-th key goes in the record being added, or NULL if nothing wants it. */
-static inline field *reader_slot(const catenc_reader *reader, size_t index) {
-    const uint32_t column = reader->bound.targets[index];
-    return column == NO_COLUMN ? NULL : batch_column(&reader->records, column) + reader->records.rows;
+/* Where the values of the record being added go, once its keys are bound. */
+typedef struct {
+    const uint32_t *targets;
+    field *fields;
+    size_t row, capacity;
+} record_slots;
+
+static inline record_slots reader_slots(const catenc_reader *reader) {
+    return (record_slots){reader->bound.targets, reader->records.fields, reader->records.rows,
+                          reader->records.capacity};
+}
+
+/* NULL if nothing wants the index-th key. */
+static inline field *slot_of_key(record_slots slots, size_t index) {
+    return slots.targets[index] == NO_COLUMN ? NULL : slots.fields + slots.targets[index] * slots.capacity + slots.row;
 }
 
 /* Names a record of the batch in an error, and passes the status on. */

@@ -11,7 +11,7 @@ enum { COMMON_LEVELS = 50, REPORTED_UNKNOWN_VALUES = 10 };
 #define SMALLEST_SHARE 1e-4
 
 typedef struct {
-    uint8_t *bin_of_level;
+    uint8_t *bin_of_level;         /* from index -1, which is DICT_NONE */
     uint32_t first_bin, bin_count; /* the last two bins are for rare levels and for unknown values */
 } drift_bins;
 
@@ -51,9 +51,10 @@ static bool assign_bins(drift_bins *bins, double *fitted, const feature *self, p
     const uint32_t size = tally_size(&self->counts);
     const uint8_t rare = (uint8_t)find_common_levels(common, self);
     bins->bin_count = rare + 2U;
-    bins->bin_of_level = pool_alloc(memory, size, 1);
+    bins->bin_of_level = pool_alloc(memory, 1 + (size_t)size, 1);
     if (!bins->bin_of_level)
         return false;
+    *bins->bin_of_level++ = rare + 1;
     memset(bins->bin_of_level, rare, size);
     for (uint8_t bin = 0; bin < rare; bin++)
         bins->bin_of_level[common[bin]] = bin;
@@ -100,7 +101,7 @@ void drift_log_levels(const drift_log *log, size_t feature_index, const uint32_t
     uint8_t found[BATCH_ROWS];
     /* Two loops, so that no look-up waits for an increment. */
     for (size_t i = 0; i < count; i++)
-        found[i] = levels[i] == DICT_NONE ? (uint8_t)(bins.bin_count - 1) : bins.bin_of_level[levels[i]];
+        found[i] = (bins.bin_of_level - 1)[levels[i] + 1];
     for (size_t i = 0; i < count; i++)
         counts[found[i]]++;
 }
