@@ -1,13 +1,7 @@
-/* From a method and path to a handler, and from its outcome to a reply. */
+/* Runs an admitted request's handler, on the HTTP thread or a job's, and frees what it leaves. */
 #pragma once
 
 #include "routes.h"
-
-/* Before the body: finds the route and checks access, names and parameters. Decodes `path` in place. */
-catenc_status dispatch_admit(request *call, const char *method, char *path);
-
-/* Undoes percent-encoding in place. False if the result is not UTF-8 without NUL. */
-bool url_decode(char *text);
 
 /* Runs the handler and sets call->outcome. CATENC_WOULD_BLOCK means that it must be run again as a job. */
 void dispatch_run(request *call);

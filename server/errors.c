@@ -1,5 +1,7 @@
 #include "errors.h"
 
+#include "reply.h"
+
 static const struct {
     unsigned http_status;
     const char *code;
@@ -64,7 +66,7 @@ void error_write_reply(request *call) {
     }
     catenc_buffer_put(out, "}\n");
     if (call->status == 503)
-        request_add_header(call, "Retry-After", "1");
+        reply_add_header(call, "Retry-After", "1");
     if (call->outcome == CATENC_UNAUTHORIZED)
-        request_add_header(call, "WWW-Authenticate", "Bearer");
+        reply_add_header(call, "WWW-Authenticate", "Bearer");
 }

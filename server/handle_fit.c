@@ -25,7 +25,7 @@ static catenc_status commit_file(request *call, catenc_commit *commit) {
     CATENC_TRY(catenc_store_commit(call->app->store, commit, &call->error));
     call->status = commit->is_new ? 201 : 200;
     call->version = commit->version.number;
-    request_add_header(call, "Location", "/v1/models/%s@%" PRIu64, call->ref.name, call->version);
+    reply_add_header(call, "Location", "/v1/models/%s@%" PRIu64, call->ref.name, call->version);
     return CATENC_OK;
 }
 
@@ -49,7 +49,7 @@ typedef struct {
 } fit_input;
 
 static catenc_status open_fit_input(fit_input *out, request *call) {
-    CATENC_TRY(request_open_records(call));
+    CATENC_TRY(body_open_records(call));
     out->asked = (catenc_fit_request){call->reader, out->spec_keys, 0, &call->scratch};
     for (size_t key = 0; catenc_fit_key(key); key++) {
         const char *value = request_parameter(call, catenc_fit_key(key));
@@ -73,7 +73,7 @@ catenc_status handle_fit_transform(request *call) {
     catenc_output output;
     fit_input input;
     CATENC_TRY(begin_commit(&commit, call));
-    CATENC_TRY(output_from_query(&output, call));
+    CATENC_TRY(reply_begin_output(&output, call));
     CATENC_TRY(open_fit_input(&input, call));
     CATENC_TRY(catenc_fit(&call->made, &output, &input.asked, &call->error));
     CATENC_TRY(commit_model(call, &commit));
@@ -135,7 +135,7 @@ static catenc_status load_parts(const cJSON *body, void *context, catenc_error *
 static catenc_status merge(request *call, merge_input *input) {
     catenc_commit commit;
     CATENC_TRY(begin_commit(&commit, call));
-    CATENC_TRY(request_read_json(call, load_parts, input));
+    CATENC_TRY(body_read_json(call, load_parts, input));
     CATENC_TRY(catenc_merge(&call->made, input->parts, input->count, &call->error));
     return commit_and_describe(call, &commit);
 }
@@ -154,7 +154,7 @@ catenc_status handle_import(request *call) {
     catenc_commit commit;
     catenc_input input;
     CATENC_TRY(begin_commit(&commit, call));
-    CATENC_TRY(request_input(&input, call, true));
+    CATENC_TRY(body_input(&input, call, true));
     CATENC_TRY(catenc_model_import(&call->made, &call->scratch, &commit.version, input.bytes, &call->error));
     CATENC_TRY(reply_begin_description(call, call->made, NULL));
     CATENC_TRY(commit_file(call, &commit));

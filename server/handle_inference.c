@@ -40,13 +40,13 @@ catenc_status handle_infer(request *call) {
         return CATENC_FAIL(&call->error, CATENC_INVALID_TENSOR,
                            "Inference-Header-Content-Length must be a number of bytes.");
     CATENC_TRY(request_load_model(call));
-    CATENC_TRY(request_input(&input, call, !stated));
+    CATENC_TRY(body_input(&input, call, !stated));
     CATENC_TRY(catenc_reader_open_tensors(&call->reader, &asked, &input,
                                           stated ? header_length : input.bytes.text.length, &call->error));
     catenc_output output = {asked.binary_output ? &catenc_format_binary_tensor : &catenc_format_json_tensor,
                             &call->reply, .id = asked.id};
     CATENC_TRY(reply_transformed(call, &output));
     if (asked.binary_output)
-        request_add_count_header(call, "Inference-Header-Content-Length", NULL, output.header_length);
+        reply_add_count_header(call, "Inference-Header-Content-Length", NULL, output.header_length);
     return CATENC_OK;
 }

@@ -4,34 +4,7 @@
 
 #include <inttypes.h>
 
-enum { DESCRIPTION_HEAD_ROOM = 320, DEFAULT_LEVELS_SHOWN = 1000 };
-
-void reply_begin_versioned(request *call) {
-    const catenc_version *version = &call->loaded->version;
-    request_add_count_header(call, "Catenc-Model", version->name, version->number);
-    catenc_buffer_printf(&call->reply, "{\"model\":\"%s\",\"version\":%" PRIu64 ",", version->name, version->number);
-}
-
-catenc_status reply_begin_description(request *call, const catenc_model *model, catenc_buffer *reasons) {
-    catenc_buffer *out = &call->reply;
-    catenc_buffer_leave_room(out, DESCRIPTION_HEAD_ROOM);
-    CATENC_TRY(catenc_model_describe(out, model, &call->error));
-    if (reasons && (catenc_buffer_size(reasons) > 0 || reasons->status != CATENC_OK)) {
-        catenc_buffer_put(out, ",\"reasons\":[");
-        catenc_buffer_append(out, reasons);
-        catenc_buffer_put(out, "]");
-    }
-    catenc_buffer_put(out, "}");
-    return catenc_buffer_finish(out, &call->error);
-}
-
-void reply_finish_description(request *call, const catenc_version *version) {
-    char room[4 * DESCRIPTION_HEAD_ROOM];
-    catenc_buffer head = catenc_buffer_over(room, sizeof room);
-    catenc_buffer_printf(&head, "{\"model\":\"%s\",", version->name);
-    catenc_version_write(&head, version);
-    catenc_buffer_prepend(&call->reply, (catenc_text){room, head.length});
-}
+enum { DEFAULT_LEVELS_SHOWN = 1000 };
 
 catenc_status handle_list(request *call) {
     return catenc_store_list(&call->reply, call->app->store, &call->error);
@@ -76,7 +49,7 @@ catenc_status handle_drift(request *call) {
 catenc_status handle_export(request *call) {
     catenc_version version;
     CATENC_TRY(catenc_store_export(&call->reply, &version, call->app->store, &call->ref, &call->error));
-    request_add_count_header(call, "Catenc-Model", version.name, version.number);
+    reply_add_count_header(call, "Catenc-Model", version.name, version.number);
     return CATENC_OK;
 }
 
@@ -99,7 +72,7 @@ static catenc_status read_version(const cJSON *body, void *number, catenc_error 
 }
 
 catenc_status handle_set_alias(request *call) {
-    CATENC_TRY(request_read_json(call, read_version, &call->version));
+    CATENC_TRY(body_read_json(call, read_version, &call->version));
     catenc_buffer_printf(&call->reply, "{\"model\":\"%s\",\"alias\":", call->ref.name);
     catenc_json_put_text(&call->reply, call->item);
     catenc_buffer_printf(&call->reply, ",\"version\":%" PRIu64 "}", call->version);

@@ -24,12 +24,12 @@ static const struct {
 
 static catenc_status reply_with(request *call, const char *file, const char *content_type) {
     call->content_type = content_type;
-    request_add_header(
+    reply_add_header(
         call, "Content-Security-Policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; "
         "form-action 'none'; frame-ancestors 'none'");
-    request_add_header(call, "X-Content-Type-Options", "nosniff");
-    request_add_header(call, "Cache-Control", "no-cache");
+    reply_add_header(call, "X-Content-Type-Options", "nosniff");
+    reply_add_header(call, "Cache-Control", "no-cache");
     catenc_buffer_put(&call->reply, file);
     return CATENC_OK;
 }

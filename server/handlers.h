@@ -1,7 +1,8 @@
 /* A handler fills call->reply, or returns a status with call->error set. */
 #pragma once
 
-#include "request.h"
+#include "body.h"
+#include "reply.h"
 
 typedef catenc_status handler(request *call);
 
@@ -23,19 +24,3 @@ handler handle_live, handle_ready, handle_encoders, handle_metrics;
 
 /* handle_static.c */
 handler handle_openapi, handle_console_page, handle_console_file;
-
-/* What several handlers share. */
-
-/* The format that the query asks for, writing into the reply. */
-catenc_status output_from_query(catenc_output *out, request *call);
-
-/* Transforms call->reader's records with call->loaded, and finishes the reply. */
-catenc_status reply_transformed(request *call, catenc_output *output);
-catenc_status reply_finish_output(request *call, catenc_output *output, const catenc_version *version);
-
-/* Opens a JSON reply with the name and number of call->loaded. */
-void reply_begin_versioned(request *call);
-
-/* A description, in two steps so that it is complete before the version has its number. */
-catenc_status reply_begin_description(request *call, const catenc_model *model, catenc_buffer *reasons);
-void reply_finish_description(request *call, const catenc_version *version);

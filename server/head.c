@@ -1,6 +1,6 @@
 #include "head.h"
 
-#include "dispatch.h"
+#include "admit.h"
 
 #include <microhttpd.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ catenc_status head_read(uint64_t *length, request *call, const char *method, con
     *length = stated ? strtoull(stated, NULL, 10) : 0;
     MHD_get_connection_values_n(call->connection, MHD_GET_ARGUMENT_KIND, take_value, call);
     CATENC_TRY(call->outcome);
-    CATENC_TRY(dispatch_admit(call, method, (char *)path));
+    CATENC_TRY(admit_request(call, method, (char *)path));
     if (*length > call->body.limit)
         catenc_buffer_fail(&call->body, CATENC_TOO_LARGE);
     return catenc_buffer_check(&call->body, &call->error);

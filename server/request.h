@@ -75,20 +75,6 @@ typedef struct request {
 /* A query parameter's value, or NULL. */
 const char *request_parameter(const request *call, const char *name);
 
-__attribute__((format(printf, 3, 4))) void request_add_header(request *call, const char *name, const char *format, ...);
-
-/* The same for "3" or, given a model, "demo@3", without the cost of printf on every transform. */
-void request_add_count_header(request *call, const char *name, const char *model, uint64_t count);
-
-/* The body, inflated and, if `as_text`, in UTF-8. */
-catenc_status request_input(catenc_input *out, request *call, bool as_text);
-
-/* Opens call->reader on the body. */
-catenc_status request_open_records(request *call);
-
-/* Parses a small JSON body and lends it to `use`. */
-catenc_status request_read_json(request *call, catenc_json_user *use, void *context);
-
 /* Sets call->loaded to the version that call->ref means. */
 catenc_status request_load_model(request *call);
 

@@ -4,10 +4,7 @@
 #include "base/number_text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,8 +14,6 @@
 
 /* Any buffer may hold SMALL bytes. It may go on to LARGE while all large ones together stay under SHARED. */
 enum { FIRST_BYTES = 1000, SMALL_BYTES = 256 << 10, LARGE_BYTES = 8 << 20, SHARED_BYTES = 32 << 20 };
-
-enum { QUICKLY_CLOSED_BYTES = 32 << 20 };
 
 static atomic_size_t large_total;
 
@@ -39,17 +34,10 @@ void catenc_buffer_fail(catenc_buffer *buffer, catenc_status status) {
     buffer->status = status;
 }
 
-static bool open_file(catenc_buffer *buffer) {
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/catenc-XXXXXX", folder && *folder ? folder : "/var/tmp");
-    buffer->file = mkostemp(path, O_CLOEXEC);
-    buffer->has_file = buffer->file >= 0;
-    return buffer->has_file && unlink(path) == 0;
-}
-
 static bool spill(catenc_buffer *buffer) {
-    if ((!buffer->has_file && !open_file(buffer)) || !file_write_all(buffer->file, buffer->data, buffer->length)) {
+    if (!buffer->has_file)
+        buffer->has_file = temporary_file_open(&buffer->file);
+    if (!buffer->has_file || !file_write_all(buffer->file, buffer->data, buffer->length)) {
         catenc_buffer_fail(buffer, file_status(errno));
         return false;
     }
@@ -210,34 +198,11 @@ catenc_status catenc_buffer_view(catenc_bytes *out, catenc_buffer *buffer, caten
     return CATENC_OK;
 }
 
-static void *empty_and_close(void *file) {
-    /* Emptied first, so that whoever closes a duplicate last has nothing left to wait for. */
-    const int emptied = ftruncate(*(int *)file, 0);
-    (void)emptied;
-    close(*(int *)file);
-    free(file);
-    return NULL;
-}
-
-/* Dropping a gigabyte of pages takes a tenth of a second, which a thread that serves others cannot spare. */
-static void close_file(const catenc_buffer *buffer) {
-    int *file = buffer->spilled > QUICKLY_CLOSED_BYTES ? malloc(sizeof *file) : NULL;
-    pthread_t closer;
-    if (file)
-        *file = buffer->file;
-    if (file && pthread_create(&closer, NULL, empty_and_close, file) == 0) {
-        pthread_detach(closer);
-        return;
-    }
-    free(file);
-    close(buffer->file);
-}
-
 void catenc_buffer_free(catenc_buffer *buffer) {
     if (buffer->mapping)
         munmap(buffer->mapping, buffer->spilled);
     if (buffer->has_file)
-        close_file(buffer);
+        temporary_file_close(buffer->file, buffer->spilled);
     release_memory(buffer);
     *buffer = (catenc_buffer){.limit = buffer->limit};
 }

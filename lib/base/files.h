@@ -6,6 +6,10 @@
 /* Writes everything, or returns false with errno set. */
 bool file_write_all(int file, const void *bytes, size_t length);
 
+/* An unlinked file in $TMPDIR. False with errno set. */
+bool temporary_file_open(int *out);
+void temporary_file_close(int file, uint64_t size);
+
 /* What errno means for a client. */
 catenc_status file_status(int error_number);
 

@@ -1,11 +1,10 @@
 #include "base/json_parse.h"
 
 #include "base/decimal.h"
+#include "base/json_check.h"
 #include "base/json_respell.h"
 #include "base/limits.h"
-#include "base/utf8.h"
 
-#include <ctype.h>
 #include <math.h>
 
 /* cJSON reads only the first 63 bytes of a number. */
@@ -40,62 +39,6 @@ static size_t count_fractions(bool *rounded, const cJSON *item) {
     return count;
 }
 
-static const char *syntax_advice(char found) {
-    if (found == '/' || found == '#')
-        return "JSON has no comments";
-    if (found == '\\')
-        return "a backslash must start an escape such as \\\\ or \\u00e9";
-    return "look for a missing or stray comma, quote or bracket";
-}
-
-/* Finds what cJSON lets through: bytes that are not UTF-8, and escapes at which it would cut a string. */
-static catenc_status check_text(const json_cursor *cursor, catenc_text text, const char **fault, catenc_error *error) {
-    const char *end = text.data + text.length;
-    if ((*fault = text.data + catenc_text_valid_prefix(text)) < end) {
-        json_explain(error, cursor, *fault, text_fault_advice(**fault));
-        return CATENC_INVALID_TEXT;
-    }
-    for (const char *at = memchr(text.data, '\\', text.length); at && at + 1 < end; at++) {
-        if (*at != '\\' || *++at != 'u')
-            continue;
-        *fault = at - 1;
-        for (int i = 1; i <= 4; i++)
-            if (at + i >= end || !isxdigit((unsigned char)at[i]))
-                return JSON_FAIL(error, cursor, *fault, syntax_advice('\\'));
-        if (memcmp(at, "u0000", 5) == 0) {
-            json_explain(error, cursor, *fault, "the text holds a NUL (\\u0000): remove it");
-            return CATENC_INVALID_TEXT;
-        }
-        at += 4;
-    }
-    return CATENC_OK;
-}
-
-/* If the value is a record, names the column in which the fault lies. */
-static void name_faulty_member(json_cursor value, const char *fault, catenc_error *error) {
-    catenc_error ignored;
-    catenc_text key;
-    if (!json_enter(&value, '{'))
-        return;
-    while (json_next_member(&key, &value, &ignored) == CATENC_OK && key.data && value.at <= fault) {
-        if (json_skip(&value, &ignored) != CATENC_OK || value.at > fault) {
-            catenc_error_set_column(error, key);
-            return;
-        }
-    }
-}
-
-static catenc_status accept_text(json_cursor *cursor, const char *end, catenc_error *error) {
-    const char *fault = NULL;
-    const catenc_status status =
-        check_text(cursor, (catenc_text){cursor->at, (size_t)(end - cursor->at)}, &fault, error);
-    if (status == CATENC_OK)
-        cursor->at = end;
-    else
-        name_faulty_member(*cursor, fault, error);
-    return status;
-}
-
 static const cJSON *parse_copy(const char **stopped, const respelled *copy, const char *start) {
     const char *parsed_end = NULL;
     cJSON *tree = cJSON_ParseWithLengthOpts(copy->text.data, copy->text.length, &parsed_end, false);
@@ -115,7 +58,7 @@ static catenc_status parse_respelled(const cJSON **out, json_cursor *cursor, siz
     if (!end && cut)
         return CATENC_FAIL(error, CATENC_LIMIT_EXCEEDED, "%s is larger than the limit of %zu MiB, or is never closed.",
                            limit == LIMIT_RECORD_BYTES ? "A record" : "A setting", limit >> 20);
-    CATENC_TRY(accept_text(cursor, end ? end : stopped + (stopped < cursor->end && !*stopped), error));
+    CATENC_TRY(json_accept_text(cursor, end ? end : stopped + (stopped < cursor->end && !*stopped), error));
     if (!end)
         return JSON_FAIL(error, cursor, stopped, "a value is missing, or ends before its closing quote or bracket");
     respelled copy;
@@ -125,7 +68,7 @@ static catenc_status parse_respelled(const cJSON **out, json_cursor *cursor, siz
     if (*out && copy.source_end == end)
         return CATENC_OK;
     const char *near = stopped < end ? stopped : end - 1;
-    return JSON_FAIL(error, cursor, near, syntax_advice(*near));
+    return JSON_FAIL(error, cursor, near, json_syntax_advice(*near));
 }
 
 static void note_numbers(json_cursor *cursor, size_t count, size_t length) {
@@ -144,7 +87,7 @@ static bool parse_numeric(const cJSON **out, json_cursor *cursor, arena *scratch
         copy.source_end == start + reach || copy.count == 0 || !(*out = parse_copy(&stopped, &copy, start)))
         return false;
     note_numbers(cursor, copy.count, (size_t)(copy.source_end - start));
-    return accept_text(cursor, copy.source_end, &ignored) == CATENC_OK;
+    return json_accept_text(cursor, copy.source_end, &ignored) == CATENC_OK;
 }
 
 catenc_status json_parse(const cJSON **out, json_cursor *cursor, size_t limit, arena *scratch, catenc_error *error) {
@@ -159,7 +102,7 @@ catenc_status json_parse(const cJSON **out, json_cursor *cursor, size_t limit, a
     const size_t length = (size_t)(end - cursor->at);
     bool rounded = !*out || ((*out)->type == cJSON_Number && length > LONGEST_SAFE_NUMBER);
     note_numbers(cursor, count_fractions(&rounded, *out), length);
-    return rounded ? parse_respelled(out, cursor, limit, end, scratch, error) : accept_text(cursor, end, error);
+    return rounded ? parse_respelled(out, cursor, limit, end, scratch, error) : json_accept_text(cursor, end, error);
 }
 
 catenc_status json_parse_all(const cJSON **out, catenc_text text, arena *scratch, catenc_error *error) {

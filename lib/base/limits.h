@@ -1,8 +1,6 @@
 /* The limits that the manual states. */
 #pragma once
 
-#include <stddef.h>
-
 /* From 2^53 on, neighbouring integers are one double. */
 #define EXACT_INTEGERS 0x1p53
 
@@ -17,7 +15,3 @@ enum {
     LIMIT_DENSE_COLUMNS = 1 << 16,
     LIMIT_SPARSE_COLUMNS = 1 << 24,
 };
-
-static inline size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}

@@ -1,8 +1,7 @@
 #include "catenc/text.h"
 
-#include "base/limits.h"
-
 #include <ctype.h>
+#include <sys/param.h>
 
 catenc_text catenc_text_split(catenc_text *rest, catenc_text separator) {
     const catenc_text whole = *rest;
@@ -29,15 +28,15 @@ bool catenc_text_to_count(uint64_t *out, catenc_text text) {
 
 static size_t edit_distance(catenc_text a, catenc_text b) {
     enum { LONGEST = 64 };
-    const size_t width = smaller(b.length, LONGEST);
+    const size_t width = MIN(b.length, LONGEST);
     size_t row[LONGEST + 1];
     for (size_t j = 0; j <= width; j++)
         row[j] = j;
-    for (size_t i = 0; i < smaller(a.length, LONGEST); i++) {
+    for (size_t i = 0; i < MIN(a.length, LONGEST); i++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= width; j++) {
             const bool differ = tolower((unsigned char)a.data[i]) != tolower((unsigned char)b.data[j - 1]);
-            const size_t best = smaller(diagonal + differ, smaller(row[j], row[j - 1]) + 1);
+            const size_t best = MIN(diagonal + differ, MIN(row[j], row[j - 1]) + 1);
             diagonal = row[j];
             row[j] = best;
         }

@@ -6,8 +6,7 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-/* Reads the character at *at and steps past it. */
-static int32_t next_character(catenc_text text, size_t *at) {
+int32_t text_next_character(catenc_text text, size_t *at) {
     const uint8_t *bytes = (const uint8_t *)text.data + *at;
     int32_t character = *bytes;
     utf8proc_ssize_t length = 1;
@@ -26,14 +25,14 @@ static bool is_space(int32_t c) {
 }
 
 catenc_text text_trim(catenc_text text) {
-    for (size_t at = 0; text.length > 0 && is_space(next_character(text, &at)); at = 0)
+    for (size_t at = 0; text.length > 0 && is_space(text_next_character(text, &at)); at = 0)
         text = (catenc_text){text.data + at, text.length - at};
     while (text.length > 0) {
         size_t last = text.length - 1;
         while (last > 0 && (text.data[last] & 0xC0) == 0x80)
             last--;
         size_t at = last;
-        if (!is_space(next_character(text, &at)))
+        if (!is_space(text_next_character(text, &at)))
             break;
         text.length = last;
     }
@@ -52,7 +51,7 @@ static bool has_endless_marks(catenc_text text) {
     enum { MOST_MARKS = 100 };
     size_t marks = 0;
     for (size_t at = 0; text.length > MOST_MARKS && at < text.length && marks <= MOST_MARKS;) {
-        const utf8proc_category_t category = utf8proc_category(next_character(text, &at));
+        const utf8proc_category_t category = utf8proc_category(text_next_character(text, &at));
         marks = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? marks + 1 : 0;
     }
     return marks > MOST_MARKS;
@@ -84,7 +83,7 @@ bool text_clean(catenc_text *out, catenc_text text, arena *scratch) {
         return true;
     *out = text = text_trim(text);
     for (size_t at = 0; at < text.length;)
-        if (!is_stable(next_character(text, &at)))
+        if (!is_stable(text_next_character(text, &at)))
             return normalise(out, text, 0, scratch);
     return true;
 }
@@ -101,39 +100,6 @@ bool text_fold(catenc_text *out, catenc_text text, arena *scratch) {
     }
     *out = (catenc_text){lower, text.length};
     return true;
-}
-
-enum { LONGEST_NEAR_NAME = 128 };
-
-static size_t letters_and_digits(int32_t *out, catenc_text text) {
-    size_t count = 0;
-    for (size_t at = 0; at < text.length;) {
-        const int32_t character = next_character(text, &at);
-        if (character < 0x80 ? isalnum(character) : utf8proc_category(character) < UTF8PROC_CATEGORY_PC)
-            out[count++] = character;
-    }
-    return count;
-}
-
-static bool is_digit(int32_t character) {
-    return utf8proc_category(character) == UTF8PROC_CATEGORY_ND;
-}
-
-bool text_is_near(catenc_text key, catenc_text name) {
-    if (key.length > LONGEST_NEAR_NAME || name.length > LONGEST_NEAR_NAME)
-        return false;
-    int32_t a[LONGEST_NEAR_NAME], b[LONGEST_NEAR_NAME];
-    size_t a_end = letters_and_digits(a, key), b_end = letters_and_digits(b, name), start = 0;
-    const size_t name_length = b_end;
-    while (start < a_end && start < b_end && a[start] == b[start])
-        start++;
-    for (; a_end > start && b_end > start && a[a_end - 1] == b[b_end - 1]; b_end--)
-        a_end--;
-    if (a_end == start && b_end == start)
-        return name_length > 0;
-    if (name_length < 4 || a_end > start + 1 || b_end > start + 1)
-        return false;
-    return !(a_end > start && is_digit(a[start])) && !(b_end > start && is_digit(b[start]));
 }
 
 bool text_is_any_of(catenc_text text, const char *const *words) {

@@ -1,8 +1,8 @@
 #include "base/utf8.h"
 
 #include "base/blocks.h"
-#include "base/limits.h"
 
+#include <sys/param.h>
 #include <utf8proc.h>
 
 enum { LOOK_BACK = 3 };
@@ -42,9 +42,9 @@ static flag_block find_ill_formed(const char *at) {
 /* A block at either end is checked with spaces for what lies outside the text. */
 static flag_block find_ill_formed_at_edge(catenc_text text, size_t at) {
     char padded[LOOK_BACK + BLOCK_BYTES];
-    const size_t back = smaller(at, LOOK_BACK);
+    const size_t back = MIN(at, LOOK_BACK);
     memset(padded, ' ', sizeof padded);
-    memcpy(padded + LOOK_BACK - back, text.data + at - back, back + smaller(text.length - at, BLOCK_BYTES));
+    memcpy(padded + LOOK_BACK - back, text.data + at - back, back + MIN(text.length - at, BLOCK_BYTES));
     return find_ill_formed(padded + LOOK_BACK);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "fit/fit_spec.h"
+#include "fit/scales.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "fit/crosses.h"
 
+#include "base/ranking.h"
 #include "fit/order.h"
 
 #include <math.h>
@@ -8,19 +9,13 @@
 enum { MOST_ROWS_FOR_CROSSES = 200000 };
 
 size_t crosses_propose(uint32_t *out, const choice *choices, size_t count, uint64_t rows) {
-    uint32_t best[MOST_CROSSED_COLUMNS + 1];
-    size_t found = 0;
-    for (uint32_t i = 0; i < count && rows <= MOST_ROWS_FOR_CROSSES; i++) {
-        if (!choices[i].may_cross)
-            continue;
-        size_t rank = found < MOST_CROSSED_COLUMNS ? found++ : MOST_CROSSED_COLUMNS;
-        for (; rank > 0 && choices[best[rank - 1]].evidence.explained < choices[i].evidence.explained; rank--)
-            best[rank] = best[rank - 1];
-        best[rank] = i;
-    }
-    memcpy(out, best, found * sizeof *out);
-    ids_sort(out, found);
-    return found;
+    ranking best = {.most = MOST_CROSSED_COLUMNS};
+    for (uint32_t i = 0; i < count && rows <= MOST_ROWS_FOR_CROSSES; i++)
+        if (choices[i].may_cross)
+            ranking_offer(&best, i, choices[i].evidence.explained);
+    memcpy(out, best.ids, best.count * sizeof *out);
+    ids_sort(out, best.count);
+    return best.count;
 }
 
 bool cross_is_worth_keeping(const column_evidence *pair, const column_evidence *first, const column_evidence *second) {

@@ -17,6 +17,3 @@ typedef struct {
 
 /* False when memory runs out. */
 bool evidence_weigh(column_evidence *out, const tally *counts, const target_spec *target, bool is_numeric);
-
-/* Whether the levels read like the steps of a scale: low, medium, high; or 1-5, 6-10, 11+. */
-bool levels_look_ordered(const tally *counts);

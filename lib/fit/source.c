@@ -3,6 +3,8 @@
 #include "fit/order.h"
 #include "model/level_search.h"
 
+#include <sys/param.h>
+
 enum { SAMPLED_QUANTITIES = 1024, SAMPLED_IDENTIFIERS = 4096 };
 
 bool source_restart(source *self, const target_spec *target, size_t folds) {
@@ -159,6 +161,6 @@ static catenc_status count_together(source *const *sources, size_t count, const 
 
 catenc_status sources_count(source *const *sources, size_t count, const labelled_batch *rows, catenc_error *error) {
     for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE)
-        CATENC_TRY(count_together(sources + first, smaller(count - first, SEARCHES_AT_ONCE), rows, error));
+        CATENC_TRY(count_together(sources + first, MIN(count - first, SEARCHES_AT_ONCE), rows, error));
     return CATENC_OK;
 }

@@ -1,97 +1,10 @@
 #include "formats/column_reader.h"
 
 #include "base/limits.h"
-#include "base/number_text.h"
 
 #include <endian.h>
 #include <inttypes.h>
 #include <math.h>
-
-struct tensor_type {
-    const char *name;
-    size_t size;
-    /* Turns an element's bits into a field. False when memory runs out. */
-    bool (*decode)(field *out, uint64_t bits, size_t size, arena *scratch);
-};
-
-static bool decode_boolean(field *out, uint64_t bits, size_t size, arena *scratch) {
-    (void)size, (void)scratch;
-    *out = text_field(catenc_text_of(bits ? "true" : "false"));
-    return true;
-}
-
-static bool integer_field(field *out, bool negative, uint64_t magnitude, arena *scratch) {
-    *out = (field){.number = negative ? -(double)magnitude : (double)magnitude, .kind = FIELD_NUMBER};
-    if (magnitude < UINT64_C(1) << 53)
-        return true;
-    char *text = arena_alloc(scratch, NUMBER_TEXT_ROOM);
-    if (!text)
-        return false;
-    *text = '-';
-    *out = text_field((catenc_text){text, negative + number_print_count(text + negative, magnitude)});
-    return true;
-}
-
-static bool decode_unsigned(field *out, uint64_t bits, size_t size, arena *scratch) {
-    (void)size;
-    return integer_field(out, false, bits, scratch);
-}
-
-static bool decode_signed(field *out, uint64_t bits, size_t size, arena *scratch) {
-    const uint64_t sign = UINT64_C(1) << (size * 8 - 1);
-    return integer_field(out, bits & sign, bits & sign ? 2 * sign - bits : bits, scratch);
-}
-
-static double half_value(uint64_t bits) {
-    const int exponent = (int)(bits >> 10 & 31);
-    const double fraction = (double)(bits & 1023);
-    const double special = fraction == 0 ? INFINITY : NAN;
-    const double size = exponent == 31 ? special : ldexp(exponent ? fraction + 1024 : 2 * fraction, exponent - 25);
-    return bits >> 15 ? -size : size;
-}
-
-static bool decode_float(field *out, uint64_t bits, size_t size, arena *scratch) {
-    (void)scratch;
-    const union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits};
-    const double value = size == 8 ? wide.value : size == 4 ? narrow.value : half_value(bits);
-    *out = isnan(value) ? (field){.kind = FIELD_NULL}
-                        : (field){.number = value, .kind = size == 8 ? FIELD_NUMBER : FIELD_FLOAT32};
-    return true;
-}
-
-static const tensor_type tensor_types[] = {
-    {"BYTES", 0, NULL},
-    {"BOOL", 1, decode_boolean},
-    {"INT8", 1, decode_signed},
-    {"INT16", 2, decode_signed},
-    {"INT32", 4, decode_signed},
-    {"INT64", 8, decode_signed},
-    {"UINT8", 1, decode_unsigned},
-    {"UINT16", 2, decode_unsigned},
-    {"UINT32", 4, decode_unsigned},
-    {"UINT64", 8, decode_unsigned},
-    {"FP16", 2, decode_float},
-    {"FP32", 4, decode_float},
-    {"FP64", 8, decode_float},
-};
-
-const tensor_type *tensor_type_named(const char *name) {
-    for (size_t i = 0; name && i < CATENC_COUNT(tensor_types); i++)
-        if (strcmp(tensor_types[i].name, name) == 0)
-            return &tensor_types[i];
-    return NULL;
-}
-
-size_t tensor_type_size(const tensor_type *type) {
-    return type->size;
-}
 
 static catenc_status fail_length(const column_reader *reader, const input_column *column, catenc_error *error) {
     return INPUT_FAIL(error, column->name, "does not hold exactly %" PRIu64 " elements.", reader->rows);
@@ -138,7 +51,7 @@ static catenc_status read_fixed(input_column *column, field *out, size_t rows, a
 static catenc_status read_list(column_reader *reader, input_column *column, field *out, size_t rows,
                                catenc_error *error) {
     arena *scratch = &reader->base.records.scratch;
-    const bool is_float32 = column->type && column->type->decode == decode_float && column->type->size < 8;
+    const bool is_float32 = column->type && tensor_type_is_narrow_float(column->type);
     for (size_t row = 0; row < rows; row++) {
         const cJSON *item = NULL;
         bool found = false;
@@ -222,20 +135,11 @@ static catenc_status count_elements(uint64_t *out, json_cursor list, catenc_erro
     }
 }
 
-catenc_status column_reader_open_object(catenc_reader **out, const catenc_input *input, json_cursor *cursor,
-                                        catenc_error *error) {
-    json_cursor object = *cursor;
+catenc_status column_reader_open_lists(catenc_reader **out, const catenc_input *input, json_cursor *cursor,
+                                       catenc_error *error) {
     catenc_text key;
     json_enter(cursor, '{');
     CATENC_TRY(json_next_member(&key, cursor, error));
-    if (key.data && json_peek(cursor) != '[') {
-        /* Values that are not lists make one record. */
-        *cursor = object;
-        CATENC_TRY(json_skip(cursor, error));
-        catenc_input record = *input;
-        record.bytes.text = (catenc_text){object.at, (size_t)(cursor->at - object.at)};
-        return json_reader_open(out, &record, error);
-    }
     column_reader *reader = column_reader_new(out, input);
     TRY_MEMORY(reader, error);
     while (key.data) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "formats/reader.h"
-
-typedef struct tensor_type tensor_type;
+#include "formats/tensor_type.h"
 
 typedef struct {
     const char *name;
@@ -23,11 +22,9 @@ typedef struct {
 column_reader *column_reader_new(catenc_reader **out, const catenc_input *input);
 catenc_status column_reader_add(column_reader *reader, input_column column, catenc_error *error);
 
-/* NULL if the protocol has no such datatype. */
-const tensor_type *tensor_type_named(const char *name);
-
-/* Bytes in one element; 0 for BYTES, whose elements state their lengths. */
-size_t tensor_type_size(const tensor_type *type);
+/* Reads {"a": [...], "b": [...]} at the cursor, and steps past it. */
+catenc_status column_reader_open_lists(catenc_reader **out, const catenc_input *input, json_cursor *cursor,
+                                       catenc_error *error);
 
 /* Says what is wrong with an input, and names it. */
 #define INPUT_FAIL(error, name, ...)                                                                 \

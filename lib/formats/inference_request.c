@@ -24,7 +24,7 @@ static catenc_status read_shape(column_reader *reader, const char *name, const c
 
 static catenc_status take_bytes(input_column *column, const cJSON *size, uint64_t rows, catenc_text *binary,
                                 catenc_error *error) {
-    const size_t element = tensor_type_size(column->type);
+    const size_t element = column->type->size;
     uint64_t length = 0;
     if (!catenc_json_to_count(&length, size) || length > binary->length)
         return INPUT_FAIL(error, column->name,

@@ -4,6 +4,7 @@
 #include "base/json_parse.h"
 #include "catenc/reader.h"
 #include "formats/batch.h"
+#include "formats/binding.h"
 
 typedef struct {
     /* Goes to the first record, and binds the header if the format has one. */
@@ -81,7 +82,3 @@ static inline bool field_from_json(field *out, const cJSON *item, arena *scratch
 catenc_status csv_reader_open(catenc_reader **out, const catenc_input *input, catenc_error *error);
 catenc_status json_reader_open(catenc_reader **out, const catenc_input *input, catenc_error *error);
 catenc_status json_reader_open_mlflow(catenc_reader **out, const catenc_input *input, catenc_error *error);
-
-/* Reads {"a": [...], "b": [...]} at the cursor, and steps past it. */
-catenc_status column_reader_open_object(catenc_reader **out, const catenc_input *input, json_cursor *cursor,
-                                        catenc_error *error);

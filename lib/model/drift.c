@@ -1,5 +1,6 @@
 #include "model/drift.h"
 
+#include "base/ranking.h"
 #include "catenc/drift.h"
 #include "model/frequent.h"
 
@@ -7,7 +8,7 @@
 #include <math.h>
 #include <pthread.h>
 
-enum { COMMON_LEVELS = 50, REPORTED_UNKNOWN_VALUES = 10 };
+enum { COMMON_LEVELS = MOST_RANKED, REPORTED_UNKNOWN_VALUES = 10 };
 #define SMALLEST_SHARE 1e-4
 
 typedef struct {
@@ -31,25 +32,18 @@ static double rows_of(const feature *self, uint32_t level) {
     return tally_statistics(&self->counts, level)[0];
 }
 
-/* The levels with the most rows. A grouped level counts through the rare group. */
-static size_t find_common_levels(uint32_t *common, const feature *self) {
-    size_t count = 0;
-    for (uint32_t level = 0; level < tally_size(&self->counts); level++) {
-        const double rows = rows_of(self, level);
-        if (rows <= 0 || (level >= self->level_count && level != self->missing_level))
-            continue;
-        size_t rank = count < COMMON_LEVELS ? count++ : COMMON_LEVELS;
-        for (; rank > 0 && rows_of(self, common[rank - 1]) < rows; rank--)
-            common[rank] = common[rank - 1];
-        common[rank] = level;
-    }
-    return count;
+/* Such a level counts through the rare group. */
+static bool is_grouped(const feature *self, uint32_t level) {
+    return level >= self->level_count && level != self->missing_level;
 }
 
 static bool assign_bins(drift_bins *bins, double *fitted, const feature *self, pool *memory) {
-    uint32_t common[COMMON_LEVELS + 1];
+    ranking common = {.most = COMMON_LEVELS};
     const uint32_t size = tally_size(&self->counts);
-    const uint8_t rare = (uint8_t)find_common_levels(common, self);
+    for (uint32_t level = 0; level < size; level++)
+        if (rows_of(self, level) > 0 && !is_grouped(self, level))
+            ranking_offer(&common, level, rows_of(self, level));
+    const uint8_t rare = (uint8_t)common.count;
     bins->bin_count = rare + 2U;
     bins->bin_of_level = pool_alloc(memory, 1 + (size_t)size, 1);
     if (!bins->bin_of_level)
@@ -57,9 +51,9 @@ static bool assign_bins(drift_bins *bins, double *fitted, const feature *self, p
     *bins->bin_of_level++ = rare + 1;
     memset(bins->bin_of_level, rare, size);
     for (uint8_t bin = 0; bin < rare; bin++)
-        bins->bin_of_level[common[bin]] = bin;
+        bins->bin_of_level[common.ids[bin]] = bin;
     for (uint32_t level = 0; level < size; level++) {
-        if (level >= self->level_count && level != self->missing_level)
+        if (is_grouped(self, level))
             bins->bin_of_level[level] = bins->bin_of_level[self->other_level];
         else
             fitted[bins->bin_of_level[level]] += rows_of(self, level);

@@ -1,5 +1,6 @@
 #include "model/frequent.h"
 
+#include "base/ranking.h"
 #include "model/vocabulary.h"
 
 /* Takes the same amount from every count, which frees the slots of the rarest values. */
@@ -52,14 +53,12 @@ void frequent_merge(frequent_values *into, const frequent_values *from) {
 }
 
 void frequent_write(catenc_buffer *out, const frequent_values *values, size_t most) {
-    bool written[FREQUENT_SLOTS] = {false};
+    ranking ranked = {.most = most};
+    for (uint32_t i = 0; i < values->used; i++)
+        ranking_offer(&ranked, i, (double)values->counts[i]);
     catenc_buffer_put(out, "[");
-    for (size_t rank = 0; rank < most && rank < values->used; rank++) {
-        size_t best = FREQUENT_SLOTS;
-        for (size_t i = 0; i < values->used; i++)
-            if (!written[i] && (best == FREQUENT_SLOTS || values->counts[i] > values->counts[best]))
-                best = i;
-        written[best] = true;
+    for (size_t rank = 0; rank < ranked.count; rank++) {
+        const uint32_t best = ranked.ids[rank];
         catenc_buffer_put(out, rank ? ",{\"value\":" : "{\"value\":");
         key_write(out, (catenc_text){values->texts[best].bytes, values->texts[best].length}, "");
         catenc_buffer_put(out, ",\"count\":");

@@ -3,6 +3,7 @@
 #include "model/level_search.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static cell *cell_at(const encoding *job, size_t index, size_t row) {
     return &job->cells[row * job->model->feature_count + index];
@@ -202,7 +203,7 @@ catenc_status encode_batch(encoding *job, catenc_error *error) {
     if (job->training)
         CATENC_TRY(job->training->begin_batch(job->training->context, error));
     for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE)
-        CATENC_TRY(encode_features(job, first, smaller(count - first, SEARCHES_AT_ONCE), error));
+        CATENC_TRY(encode_features(job, first, MIN(count - first, SEARCHES_AT_ONCE), error));
     for (size_t index = 0; index < count && !job->training; index++)
         if (encoder_has_one_level(job->model->features[index].spec.encoder))
             drift_log_levels(&job->drift, index, job->levels + index * job->records->capacity, job->records->rows);

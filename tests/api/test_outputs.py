@@ -60,6 +60,14 @@ def test_large_bodies_and_replies_go_through_files(new, name):
     )
 
 
+def test_records_keep_keys_of_every_length(new):
+    names = ["n" * length + '"' for length in range(70)]
+    model = new().fit(column([1]), *(feature("passthrough", name=name) for name in names))
+    values = [0, 0.1 + 0.2, None, -1e-300]
+    reply = model.post("/transform?format=records", column(values)).ok()
+    assert reply.json()["records"] == [dict.fromkeys(names, value) for value in values]
+
+
 def test_float32(new):
     model = new().fit(column([1]), feature("passthrough"))
     array = READERS["npy"](model.post("/transform?format=npy&dtype=float32", column([0.1, None])).ok())

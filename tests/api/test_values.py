@@ -159,6 +159,25 @@ def test_a_record_reads_the_same_after_records_full_of_fractions(new):
         )
 
 
+def test_nulls_and_numbers_keep_their_places_among_fractions(new):
+    rng, names = random.Random(0), "abcdefgh"
+    model = new().fit([dict.fromkeys(names, 1)], encoder="passthrough")
+    rows = [[rng.choice([None, float("nan"), rng.random(), rng.randrange(99)]) for _ in names] for _ in range(300)]
+    records = [{"unused": [None, {"null": 0.5}, "null"], **dict(zip(names, row))} for row in rows]
+    assert model.data(records) == [[value if value == value else None for value in row] for row in rows]
+
+
+def test_brackets_and_quotes_in_texts_do_not_end_a_skipped_member(colors):
+    rng = random.Random(0)
+    for _ in range(200):
+        texts = ["".join(rng.choices('x"\\]}[{|', [60] + [1] * 7, k=rng.randrange(60))) for _ in range(8)]
+        assert colors.data({"note": {"texts": texts}, "records": ROWS}) == [[1, 3], [0, 4.5]]
+
+
+def test_the_first_faulty_record_is_named_before_a_later_syntax_error(colors):
+    colors.post("/transform", '[{"size":1},{"shape":1},{"size":}]').error(422, "missing_column", record=1)
+
+
 def test_missing_values_lists_more_kinds_of_nothing(new):
     records = column(["a", "?", "b"], n=[1, -999, 3])
     model = new().fit(records, feature("onehot"), feature("passthrough", "n"), missing_values=["?", -999])

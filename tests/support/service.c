@@ -41,7 +41,7 @@ catenc_status test_service_call(test_service *self, test_request asked, catenc_b
                     .parameters = {{"new_version", "true"}},
                     .parameter_count = asked.new_version};
     (void)snprintf(path, sizeof path, "%s", asked.path);
-    CATENC_TRY(dispatch_admit(&call, asked.method, path));
+    CATENC_TRY(admit_request(&call, asked.method, path));
     catenc_buffer_put(&call.body, asked.body ? asked.body : "");
     dispatch_run(&call);
     if (reply)

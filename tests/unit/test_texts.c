@@ -1,5 +1,6 @@
 /* Cleaning and looking up texts. */
 #include "base/dict.h"
+#include "base/near_names.h"
 #include "base/unicode.h"
 #include "support/check.h"
 
@@ -67,7 +68,27 @@ static void test_near_names(void **state) {
                  {"職業", "職種", false}};
     (void)state;
     for (size_t i = 0; i < CATENC_COUNT(cases); i++)
-        assert_int_equal(text_is_near(catenc_text_of(cases[i].key), catenc_text_of(cases[i].name)), cases[i].near);
+        assert_int_equal(name_is_near(catenc_text_of(cases[i].key), catenc_text_of(cases[i].name)), cases[i].near);
+}
+
+static void test_signatures_rule_out_no_near_names(void **state) {
+    uint64_t random = 4;
+    size_t near = 0, ruled_out = 0;
+    (void)state;
+    for (int i = 0; i < 100000; i++) {
+        char bytes[2][6];
+        catenc_text names[2];
+        for (size_t side = 0; side < 2; side++) {
+            names[side] = (catenc_text){bytes[side], 3 + next_test_random(&random) % 4};
+            for (size_t at = 0; at < names[side].length; at++)
+                bytes[side][at] = "aabc_12"[next_test_random(&random) % 7];
+        }
+        const bool passes = signatures_are_near(name_signature(names[0]), name_signature(names[1]));
+        near += name_is_near(names[0], names[1]);
+        ruled_out += !passes;
+        assert_true(passes || !name_is_near(names[0], names[1]));
+    }
+    assert_true(near > 100 && ruled_out > 50000);
 }
 
 /* Short keys are packed into their slots, so every length and position must tell two texts apart. */
@@ -100,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_cleaning_is_nfc_for_every_character),
                                        cmocka_unit_test(test_utf8_is_checked_as_utf8proc_does),
                                        cmocka_unit_test(test_near_names),
+                                       cmocka_unit_test(test_signatures_rule_out_no_near_names),
                                        cmocka_unit_test(test_dict_tells_texts_apart_by_any_byte)};
     return cmocka_run_group_tests_name("texts", tests, NULL, NULL);
 }
