@@ -11,7 +11,7 @@ typedef struct {
 
 __attribute__((cold, noinline)) void *arena_alloc_chunk(arena *scratch, size_t size);
 
-/* Not zeroed; NULL on failure. */
+/* Whole 8-byte words, not zeroed; NULL on failure. */
 static inline void *arena_alloc(arena *scratch, size_t size) {
     size = (size + 7) & ~(size_t)7;
     if (size >= (size_t)(scratch->end - scratch->next))

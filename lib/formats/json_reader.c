@@ -60,9 +60,14 @@ static catenc_status add_values(catenc_reader *base, const cJSON *value, catenc_
     return CATENC_OK;
 }
 
-static catenc_status add_record(catenc_reader *base, const cJSON *record, catenc_error *error) {
-    if (record->type != cJSON_Object)
-        return CATENC_FAIL(error, CATENC_INVALID_JSON, "A record must be an object, such as {\"color\": \"red\"}.");
+static bool have_same_keys(const cJSON *record, const cJSON *other) {
+    const cJSON *a = record->child, *b = other->child;
+    for (; a && b && json_strings_equal(a->string, b->string); a = a->next)
+        b = b->next;
+    return !a && !b;
+}
+
+static catenc_status bind_keys(catenc_reader *base, const cJSON *record, catenc_error *error) {
     size_t count = 0;
     for (const cJSON *member = record->child; member; member = member->next)
         count++;
@@ -71,7 +76,15 @@ static catenc_status add_record(catenc_reader *base, const cJSON *record, catenc
     count = 0;
     for (const cJSON *member = record->child; member; member = member->next)
         keys[count++] = member->string;
-    CATENC_TRY(reader_bind(base, keys, count, false, error));
+    return reader_bind(base, keys, count, false, error);
+}
+
+/* `previous` may be NULL. */
+static catenc_status add_record(catenc_reader *base, const cJSON *record, const cJSON *previous, catenc_error *error) {
+    if (record->type != cJSON_Object)
+        return CATENC_FAIL(error, CATENC_INVALID_JSON, "A record must be an object, such as {\"color\": \"red\"}.");
+    if (!previous || !have_same_keys(record, previous))
+        CATENC_TRY(bind_keys(base, record, error));
     return add_values(base, record->child, error);
 }
 
@@ -122,7 +135,7 @@ static catenc_status fill(catenc_reader *base, catenc_error *error) {
     for (size_t row = 0; row < count; base->records.rows = ++row) {
         const catenc_status status = reader->layout.header.at || reader->layout.positional
                                          ? add_row(reader, items[row], error)
-                                         : add_record(base, items[row], error);
+                                         : add_record(base, items[row], row ? items[row - 1] : NULL, error);
         CATENC_TRY(reader_locate(base, row, status, error));
     }
     return parsed;

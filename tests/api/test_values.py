@@ -89,6 +89,12 @@ def test_an_absent_key_and_each_kind_of_nothing_is_missing(colors):
     assert (reply.headers["Catenc-Unknown"], reply.headers["Catenc-Model"]) == ("1", colors.name + "@1")
 
 
+def test_a_key_that_differs_from_the_last_records_in_any_byte_is_another_column(new):
+    names = ["k" * length + end for length in range(20) for end in ("1", "2", "12")]
+    model = new().fit([dict.fromkeys(names, 1)], encoder="passthrough")
+    assert model.data([{name: 7} for name in names]) == [[7 if a == b else None for b in names] for a in names]
+
+
 def test_numbered_columns_are_not_slips_for_each_other(new):
     model = new().fit([{"col1": "a", "size": "s"}], feature("label", "col1"), feature("label", "size"))
     assert model.data({"col2": "a", "size": "s"}) == [[-1, 0]]
