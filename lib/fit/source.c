@@ -146,16 +146,22 @@ static catenc_status count_together(source *const *sources, size_t count, const 
                                     catenc_error *error) {
     level_search searches[SEARCHES_AT_ONCE];
     uint32_t levels[SEARCHES_AT_ONCE][BATCH_ROWS];
-    for (size_t i = 0; i < count; i++)
-        if (counts_levels(sources[i]))
-            CATENC_TRY(level_search_begin(&searches[i], &sources[i]->counts.levels, values_of(sources[i], rows),
-                                          sources[i]->spec, sources[i]->inputs, error));
-    for (size_t i = 0; i < count; i++)
-        CATENC_TRY(counts_levels(sources[i]) ? find_levels(levels[i], sources[i], &searches[i], rows, error)
-                                             : count_otherwise(sources[i], rows, error));
-    for (size_t i = 0; i < count; i++)
-        if (counts_levels(sources[i]))
-            count_levels(sources[i], levels[i], rows);
+    source *searching[SEARCHES_AT_ONCE];
+    size_t begun = 0;
+    for (source *const *next = sources; next < sources + count; next++) {
+        source *self = *next;
+        if (!counts_levels(self)) {
+            CATENC_TRY(count_otherwise(self, rows, error));
+            continue;
+        }
+        CATENC_TRY(level_search_begin(&searches[begun], &self->counts.levels, values_of(self, rows), self->spec,
+                                      self->inputs, error));
+        searching[begun++] = self;
+    }
+    for (size_t i = 0; i < begun; i++)
+        CATENC_TRY(find_levels(levels[i], searching[i], &searches[i], rows, error));
+    for (size_t i = 0; i < begun; i++)
+        count_levels(searching[i], levels[i], rows);
     return CATENC_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "support/service.h"
 
+#include "admit.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
