@@ -23,8 +23,8 @@ static sigset_t block_stop_signals(void) {
 
 /* Bodies and replies of a few megabytes come and go all the time: reusing their pages saves a fault for each. */
 static void tune_allocator(void) {
-    mallopt(M_MMAP_THRESHOLD, 9 << 20);
-    mallopt(M_TRIM_THRESHOLD, 24 << 20);
+    mallopt(M_MMAP_THRESHOLD, 17 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
 static catenc_status serve(service *app, catenc_error *error) {

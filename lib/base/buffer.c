@@ -12,8 +12,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Any buffer may hold SMALL bytes. It may go on to LARGE while all large ones together stay under SHARED. */
-enum { FIRST_BYTES = 1000, SMALL_BYTES = 256 << 10, LARGE_BYTES = 8 << 20, SHARED_BYTES = 32 << 20 };
+/* Any buffer may hold SMALL bytes. It may go on to LARGE, or to EXPECTED if its size is known, while all large ones
+ * together stay under SHARED. */
+enum {
+    FIRST_BYTES = 1000,
+    SMALL_BYTES = 256 << 10,
+    LARGE_BYTES = 8 << 20,
+    EXPECTED_BYTES = 16 << 20,
+    SHARED_BYTES = 32 << 20
+};
 
 static atomic_size_t large_total;
 
@@ -61,18 +68,7 @@ static size_t capacity_for(size_t needed) {
     return capacity;
 }
 
-char *catenc_buffer_grow(catenc_buffer *buffer, size_t wanted) {
-    if (!is_healthy(buffer))
-        return NULL;
-    size_t capacity = capacity_for(buffer->length + wanted);
-    const bool crowded = buffer->has_file || capacity > LARGE_BYTES || large_total + capacity > SHARED_BYTES;
-    if (large_part(capacity) && crowded && buffer->length > buffer->start) {
-        if (!spill(buffer))
-            return NULL;
-        if (buffer->capacity > wanted)
-            return buffer->data;
-        capacity = capacity_for(wanted);
-    }
+static char *resize(catenc_buffer *buffer, size_t capacity) {
     char *data = realloc(buffer->data, capacity);
     if (!data) {
         catenc_buffer_fail(buffer, CATENC_BUSY);
@@ -85,10 +81,24 @@ char *catenc_buffer_grow(catenc_buffer *buffer, size_t wanted) {
     return data + buffer->length;
 }
 
+char *catenc_buffer_grow(catenc_buffer *buffer, size_t wanted) {
+    if (!is_healthy(buffer))
+        return NULL;
+    size_t capacity = capacity_for(buffer->length + wanted);
+    const bool crowded = buffer->has_file || capacity > LARGE_BYTES || large_total + capacity > SHARED_BYTES;
+    if (large_part(capacity) && crowded && buffer->length > buffer->start) {
+        if (!spill(buffer))
+            return NULL;
+        if (buffer->capacity > wanted)
+            return buffer->data;
+        capacity = capacity_for(wanted);
+    }
+    return resize(buffer, capacity);
+}
+
 void catenc_buffer_expect(catenc_buffer *buffer, uint64_t size) {
-    if (size > SMALL_BYTES && capacity_for(size < LARGE_BYTES ? size : LARGE_BYTES) <= LARGE_BYTES &&
-        large_total + 2 * size < SHARED_BYTES)
-        catenc_buffer_grow(buffer, size);
+    if (size > SMALL_BYTES && size <= EXPECTED_BYTES && large_total + size < SHARED_BYTES)
+        resize(buffer, size + 1);
 }
 
 void catenc_buffer_write(catenc_buffer *buffer, const void *bytes, size_t length) {

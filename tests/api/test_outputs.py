@@ -54,7 +54,7 @@ def test_large_bodies_and_replies_go_through_files(new, name):
         12_000 if name == "records" else 200_000,
     )
     values = np.arange(count) % 30
-    body = "".join(f'{{"c":{value},"padding":"{"x" * 30}"}}\n' for value in values)
+    body = "".join(f'{{"c":{value},"padding":"{"x" * 70}"}}\n' for value in values)
     np.testing.assert_array_equal(
         READERS[name](model.post(f"/transform?format={name}", body).ok()), np.c_[np.eye(30)[values], values]
     )

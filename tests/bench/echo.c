@@ -49,12 +49,20 @@ static bool read_body(catenc_buffer *body, const char *path) {
            (strcmp(path, "/json") == 0 ? read_json : read_csv)(bytes.text);
 }
 
+static catenc_buffer *new_body(struct MHD_Connection *connection, bool keeps) {
+    const char *length = keeps ? MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length") : NULL;
+    catenc_buffer *body = calloc(1, sizeof *body);
+    if (body && length)
+        catenc_buffer_expect(body, strtoull(length, NULL, 10));
+    return body;
+}
+
 static enum MHD_Result on_request(void *unused, struct MHD_Connection *connection, const char *path, const char *method,
                                   const char *version, const char *piece, size_t *piece_length, void **body) {
     const bool reads = strcmp(path, "/json") == 0 || strcmp(path, "/csv") == 0;
     (void)unused, (void)method, (void)version;
     if (!*body)
-        return (*body = calloc(1, sizeof(catenc_buffer))) ? MHD_YES : MHD_NO;
+        return (*body = new_body(connection, reads)) ? MHD_YES : MHD_NO;
     if (*piece_length > 0) {
         catenc_buffer_write(*body, piece, reads ? *piece_length : 0);
         *piece_length = 0;
