@@ -21,7 +21,7 @@ static sigset_t block_stop_signals(void) {
     return stop;
 }
 
-/* Bodies and replies of a few megabytes come and go all the time: reusing their pages saves a fault for each. */
+/* Bodies of up to 16 MiB stay in memory, and come and go all the time: reusing their pages saves a fault for each. */
 static void tune_allocator(void) {
     mallopt(M_MMAP_THRESHOLD, 17 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);

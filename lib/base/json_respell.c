@@ -8,10 +8,11 @@
 
 enum { MOST_EXACT_DIGITS = 15 };
 
-static bool take_word(const char **at, const char *end, const char *word) {
-    const bool found = (size_t)(end - *at) >= strlen(word) && memcmp(*at, word, strlen(word)) == 0;
-    *at += found ? strlen(word) : 0;
-    return found;
+/* The words that are set aside. */
+static bool take_word(double *value, catenc_text *text) {
+    const bool is_null = catenc_text_take(text, "null") || catenc_text_take(text, "NaN");
+    *value = is_null ? NAN : INFINITY;
+    return is_null || catenc_text_take(text, "Infinity") || catenc_text_take(text, "-Infinity");
 }
 
 /* null is what cJSON reads fastest. */
@@ -23,10 +24,12 @@ static char *set_aside(char *next, respelled *copy, double value) {
 static char *respell_literal(char *next, respelled *copy, const char **at, const char *end, size_t longest_kept) {
     decimal number;
     const char *start = *at, *stop = decimal_scan(&number, start, end);
-    if (!stop && (take_word(at, end, "null") || take_word(at, end, "NaN")))
-        return set_aside(next, copy, NAN);
-    if (!stop && (take_word(at, end, "Infinity") || take_word(at, end, "-Infinity")))
-        return set_aside(next, copy, INFINITY);
+    catenc_text rest = {start, (size_t)(end - start)};
+    double of_word = 0;
+    if (!stop && take_word(&of_word, &rest)) {
+        *at = rest.data;
+        return set_aside(next, copy, of_word);
+    }
     *at = stop ? stop : json_value_end(start, end);
     const size_t length = (size_t)(*at - start);
     if (stop && !number.has_point && !number.has_exponent && number.whole.length > MOST_EXACT_DIGITS &&

@@ -84,8 +84,7 @@ static uint64_t shortest_digits(double value, int *exponent) {
     return (-shorter & 10 * (tens + ten_above)) | ((shorter - 1) & nearest);
 }
 
-/* Most data has few decimals. No two texts of up to 15 digits are one double, so one that reads back is the shortest.
- */
+/* Most data has few decimals. A text of up to 15 digits that reads back is the only one, and so the shortest. */
 static uint64_t find_digits(double value, int *exponent) {
     const int64_t millionths = value < 1e9 ? (int64_t)(value * 1e6 + 0.5) : 0;
     *exponent = -6;

@@ -85,7 +85,7 @@ catenc_status profile_note_batch(profile *self, column_values values, const labe
         catenc_text text;
         if (labels[row].weight == 0)
             continue;
-        if (value->kind == FIELD_NUMBER && isfinite(value->number) && values.records->missing_values->keys.count == 0) {
+        if (value_is_plain_number(values, value)) {
             note_number(self, value->number);
         } else if (value->kind == FIELD_LIST) { /* which multi_hot takes, and any other encoder will refuse */
             kind = profile_note(self, values, row, catenc_text_of("[...]"));

@@ -10,6 +10,5 @@ typedef struct {
     size_t sources_capacity;
 } selection;
 
-/* Scans again if that is needed. The specs belong to the scan's model, and the rest to the scan. `reasons` may be NULL.
- */
+/* Scans again if need be. The specs belong to the scan's model, and the rest to the scan. `reasons` may be NULL. */
 catenc_status select_features(selection *out, scan *scanned, catenc_buffer *reasons, catenc_error *error);

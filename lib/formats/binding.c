@@ -29,12 +29,8 @@ static catenc_status fail_twice(const binding *bound, uint32_t column, catenc_er
 
 /* pandas writes its index under no name, and calls it "Unnamed: 0" once the file has been read and written again. */
 static bool is_unnamed(catenc_text name) {
-    static const char prefix[] = "Unnamed: ";
     uint64_t position = 0;
-    const size_t length = sizeof prefix - 1;
-    return name.length == 0 ||
-           (name.length > length && memcmp(name.data, prefix, length) == 0 &&
-            catenc_text_to_count(&position, (catenc_text){name.data + length, name.length - length}));
+    return name.length == 0 || (catenc_text_take(&name, "Unnamed: ") && catenc_text_to_count(&position, name));
 }
 
 static catenc_status add_column(uint32_t *out, binding *bound, catenc_text key, arena *scratch, catenc_error *error) {

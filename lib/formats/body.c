@@ -117,7 +117,6 @@ catenc_status catenc_body_decode(catenc_bytes *out, catenc_buffer *body, const c
         CATENC_TRY(convert(body, *out, charset, error));
         CATENC_TRY(catenc_buffer_view(out, body, error));
     }
-    if (starts_with(out->text, "\xEF\xBB\xBF", 3))
-        out->text = (catenc_text){out->text.data + 3, out->text.length - 3};
+    catenc_text_take(&out->text, "\xEF\xBB\xBF");
     return CATENC_OK;
 }

@@ -16,10 +16,10 @@ static void note_evidence(void *context, size_t column, catenc_text cell) {
 }
 
 static decimal_style style_from(unsigned in_column, unsigned in_file, char delimiter) {
+    const unsigned seen = in_column ? in_column : in_file;
     /* Between commas, "1,2" is as likely to be a list as a number. */
     if (delimiter == ',')
-        return (in_column ? in_column : in_file) == SAW_POINT ? DECIMAL_POINT : DECIMAL_LIKELY_POINT;
-    const unsigned seen = in_column ? in_column : in_file;
+        return seen == SAW_POINT ? DECIMAL_POINT : DECIMAL_LIKELY_POINT;
     if (seen == SAW_POINT)
         return DECIMAL_POINT;
     if (seen == SAW_COMMA && (in_column || delimiter == ';'))

@@ -8,24 +8,16 @@
 
 enum { LONGEST_RESPELLED = 64 };
 
-static bool take_prefix(catenc_text *text, const char *prefix) {
-    const size_t length = strlen(prefix);
-    if (text->length < length || memcmp(text->data, prefix, length) != 0)
-        return false;
-    *text = (catenc_text){text->data + length, text->length - length};
-    return true;
-}
-
 /* Maps full-width forms and the minus sign to ASCII, and the spaces and apostrophes that group digits to ' '. */
 static bool to_ascii(char *out, catenc_text text) {
     for (const char *end = out + LONGEST_RESPELLED - 1; text.length > 0 && out < end; out++) {
-        if (take_prefix(&text, "\u00A0") || take_prefix(&text, "\u202F") || take_prefix(&text, "\u2009") ||
-            take_prefix(&text, "\u2019") || take_prefix(&text, "'")) {
+        if (catenc_text_take(&text, "\u00A0") || catenc_text_take(&text, "\u202F") ||
+            catenc_text_take(&text, "\u2009") || catenc_text_take(&text, "\u2019") || catenc_text_take(&text, "'")) {
             *out = ' ';
-        } else if (take_prefix(&text, "\u2212")) {
+        } else if (catenc_text_take(&text, "\u2212")) {
             *out = '-';
         } else {
-            const bool wide = text.length > 2 && take_prefix(&text, "\xEF\xBC");
+            const bool wide = text.length > 2 && catenc_text_take(&text, "\xEF\xBC");
             *out = (char)(wide ? text.data[0] - '\x80' + ' ' : text.data[0]);
             text = (catenc_text){text.data + 1, text.length - 1};
         }
@@ -116,7 +108,7 @@ numeral numeral_read(catenc_text text, decimal_style style) {
 static bool take_currency(catenc_text *text) {
     static const char *const signs[] = {"$", "€", "£", "¥", "￥", "₩", "₹", "%", "円", "원"};
     for (size_t i = 0; i < CATENC_COUNT(signs); i++)
-        if (take_prefix(text, signs[i]))
+        if (catenc_text_take(text, signs[i]))
             return true;
     return false;
 }
@@ -127,7 +119,7 @@ number_likeness numeral_likeness(catenc_text text) {
     enum { LONGEST_UNIT = 6 };
     if (text_is_any_of(text, failures))
         return FAILED_CALCULATION;
-    take_prefix(&text, "-");
+    catenc_text_take(&text, "-");
     bool amount = take_currency(&text);
     text = text_trim(text);
     size_t digits = 0, marks = 0;

@@ -40,8 +40,9 @@ struct catenc_model {
     double totals[1 + LIMIT_CLASSES];
 
     /* From model_prepare. */
-    dict output_names; /* empty if there are too many for a dense format */
-    catenc_text output_names_json;
+    dict output_names;             /* empty if there are too many for a dense format */
+    catenc_text output_names_json; /* quoted, between commas, with room for copy_with_overrun */
+    size_t *output_name_lengths;   /* of each name there */
     size_t row_text_room;
     struct drift *drift;
 };

@@ -4,18 +4,29 @@
 
 enum { WIDEST_RENDERED_ROW = 128, MOST_RENDERED_PATTERN_VALUES = 1 << 19, TEXT_OVERRUN = 64 };
 
+static bool keep_names_json(catenc_model *model, catenc_text json) {
+    char *copy = pool_alloc(&model->memory, json.length + TEXT_OVERRUN, 1);
+    if (copy)
+        model->output_names_json = (catenc_text){memcpy(copy, json.data, json.length), json.length};
+    return copy != NULL;
+}
+
 static catenc_status render_names(catenc_model *model, catenc_error *error) {
     unique_names names = unique_names_new(&model->memory);
     CATENC_TRY(model_name_outputs(&names, model, error));
     model->output_names = names.taken;
+    model->output_name_lengths = pool_alloc(&model->memory, model->width, sizeof *model->output_name_lengths);
+    TRY_MEMORY(model->output_name_lengths, error);
     catenc_buffer json = {0};
     for (uint32_t i = 0; i < names.taken.count; i++) {
         catenc_json_separate(&json, i);
+        const uint64_t start = catenc_buffer_size(&json);
         catenc_json_put_text(&json, dict_text(&names.taken, i));
+        model->output_name_lengths[i] = catenc_buffer_size(&json) - start;
     }
     catenc_bytes bytes;
     catenc_status status = catenc_buffer_view(&bytes, &json, error);
-    if (status == CATENC_OK && !pool_copy_text(&model->memory, &model->output_names_json, bytes.text))
+    if (status == CATENC_OK && !keep_names_json(model, bytes.text))
         status = fail_memory(error);
     catenc_buffer_free(&json);
     return status;

@@ -97,9 +97,8 @@ catenc_status value_number(double *out, column_values values, size_t row, catenc
 
 catenc_status values_numbers(double *out, column_values values, catenc_error *error) {
     const field *fields = value_field(values, 0);
-    const bool nothing_listed = values.records->missing_values->keys.count == 0;
     for (size_t row = 0, rows = values.records->rows; row < rows; row++) {
-        if (fields[row].kind == FIELD_NUMBER && isfinite(fields[row].number) && nothing_listed)
+        if (value_is_plain_number(values, &fields[row]))
             out[row] = fields[row].number;
         else
             CATENC_TRY(value_number(&out[row], values, row, error));

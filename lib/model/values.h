@@ -4,6 +4,8 @@
 #include "formats/batch.h"
 #include "model/vocabulary.h"
 
+#include <math.h>
+
 /* One column of the batch being read. */
 typedef struct {
     batch *records;
@@ -15,6 +17,11 @@ typedef struct {
 
 static inline const field *value_field(column_values values, size_t row) {
     return batch_column(values.records, values.column) + row;
+}
+
+/* Whether the field's number is the value, with nothing to read or check. */
+static inline bool value_is_plain_number(column_values values, const field *value) {
+    return value->kind == FIELD_NUMBER && isfinite(value->number) && values.records->missing_values->keys.count == 0;
 }
 
 /* The clean text; empty if the value is missing. */

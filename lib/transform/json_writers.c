@@ -52,41 +52,28 @@ const catenc_format format_split = {
     .head = write_model_head,
 };
 
-enum { KEYS, KEY_LENGTHS };
-
-/* Each output's key is written once, with its colon, and then copied. */
 static void begin_records(writer *self) {
-    const dict *names = &self->encoded->model->output_names;
     catenc_buffer_put(self->out, ",\"records\":[");
-    for (uint32_t i = 0; i < names->count; i++) {
-        const uint64_t start = catenc_buffer_size(&self->side[KEYS]);
-        catenc_json_put_text(&self->side[KEYS], dict_text(names, i));
-        catenc_buffer_put(&self->side[KEYS], ":");
-        const size_t length = catenc_buffer_size(&self->side[KEYS]) - start;
-        catenc_buffer_write(&self->side[KEY_LENGTHS], &length, sizeof length);
-    }
-    catenc_buffer_write(&self->side[KEYS], (const char[SHORT_COPY_BYTES]){0}, SHORT_COPY_BYTES);
 }
 
 static catenc_status write_record(writer *self, const cell *cells, catenc_error *error) {
     const catenc_model *model = self->encoded->model;
-    catenc_bytes keys, lengths;
-    CATENC_TRY(catenc_buffer_view(&keys, &self->side[KEYS], error));
-    CATENC_TRY(catenc_buffer_view(&lengths, &self->side[KEY_LENGTHS], error));
-    const size_t gap = keys.text.length + strlen(",{");
+    const size_t gap = strlen(",{") + model->output_names_json.length + strlen(":") + SHORT_COPY_BYTES;
     char *const start = catenc_buffer_reserve(self->out, gap + model->row_text_room);
     if (!start)
         return catenc_buffer_check(self->out, error);
     /* The values go to the far end of the room, and move forward as the keys are put between them. */
     row_print(start + gap, self->encoded, cells, "null");
-    const char *value = start + gap, *key = keys.text.data;
-    const size_t *key_lengths = (const void *)lengths.text.data;
+    const char *value = start + gap, *key = model->output_names_json.data;
+    const size_t *key_lengths = model->output_name_lengths;
     char *at = self->output->rows ? mempcpy(start, ",{", 2) : mempcpy(start, "{", 1);
     for (size_t i = 0, width = model->width; i < width; i++) {
+        const size_t key_length = key_lengths[i];
         const size_t length = value[1] == ',' ? 2 : (size_t)((const char *)rawmemchr(value, ',') - value) + 1;
-        at = copy_with_overrun(at, key, key_lengths[i]);
+        at = copy_with_overrun(at, key, key_length);
+        *at++ = ':';
         at = copy_with_overrun(at, value, length);
-        key += key_lengths[i];
+        key += key_length + strlen(",");
         value += length;
     }
     at -= model->width > 0;

@@ -41,9 +41,9 @@ static catenc_status write_batches(writer *sink, encoding *job, catenc_reader *r
     }
 }
 
-static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *reader, catenc_error *error) {
+static catenc_status run_transform(writer *sink, encoding *job, catenc_reader *reader, pool *memory,
+                                   catenc_error *error) {
     const catenc_model *model = job->model;
-    pool *memory = job->runs.memory;
     catenc_output *output = sink->output;
     const catenc_format *format = output->format;
     if (model->width > LIMIT_DENSE_COLUMNS && !format->is_sparse)
@@ -90,7 +90,7 @@ catenc_status transform_records(catenc_output *output, const catenc_model *model
         .output = output, .out = output->body, .encoded = &job, .runs.memory = &memory, .side = {side, side}};
     *output = (catenc_output){output->format, output->body, output->id, .width = model->width};
     reader->records.missing_values = &model->missing_values;
-    const catenc_status status = run_transform(&sink, &job, reader, error);
+    const catenc_status status = run_transform(&sink, &job, reader, &memory, error);
     catenc_buffer_free(&sink.side[0]);
     catenc_buffer_free(&sink.side[1]);
     pool_clear(&memory);

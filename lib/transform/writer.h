@@ -8,7 +8,7 @@ typedef struct {
     catenc_buffer *out;
     const encoding *encoded;
     run_list runs;         /* scratch */
-    catenc_buffer side[2]; /* for parts that are copied into the reply later */
+    catenc_buffer side[2]; /* for parts that must come after the main one */
     uint64_t entries;
 } writer;
 

@@ -1,6 +1,5 @@
 /* The limits that the libraries set. `echo PORT REPLY_BYTES` takes any body, and replies with that many bytes.
- * At /json and /csv it first keeps the body as catenc does and has cJSON or libcsv read it, but uses nothing they find.
- */
+ * At /json and /csv it first keeps the body as catenc does and has cJSON or libcsv read it, to no end. */
 #include "catenc/buffer.h"
 
 #include <arpa/inet.h>

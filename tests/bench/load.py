@@ -46,16 +46,14 @@ class Speed:
 
 
 @contextlib.contextmanager
-def server(command: Sequence, port: int, folder: Path, **env: str) -> Iterator[Client]:
+def server(command: Sequence, port: int, folder: Path, probe: bytes, **env: str) -> Iterator[Client]:
     process = subprocess.Popen(
         [*SERVER_CORE, *command], cwd=folder, env=os.environ | env, stdout=subprocess.DEVNULL, start_new_session=True
     )
 
-    first = folder / "first.json"
-
     def answers() -> bool:
         with contextlib.suppress(ConnectionError):
-            Client(port).post(TRANSFORM, first.read_bytes() if first.exists() else b"")
+            Client(port).post(TRANSFORM, probe)
             return True
         return False
 
@@ -71,12 +69,20 @@ def peer(name: str, folder: Path) -> contextlib.AbstractContextManager[Client]:
     port = free_port()
     granian = [sys.executable, "-m", "granian", "--interface", "rsgi", "--no-ws", "--port", str(port), "peers:app"]
     command = ["node", HERE / "peer.js", str(port)] if name == "node" else granian
-    return server(command, port, folder, PEER=name, PYTHONPATH=str(HERE), POLARS_MAX_THREADS="1")
+    return server(
+        command,
+        port,
+        folder,
+        (folder / "first.json").read_bytes(),
+        PEER=name,
+        PYTHONPATH=str(HERE),
+        POLARS_MAX_THREADS="1",
+    )
 
 
 def echo(reply_bytes: int, folder: Path) -> contextlib.AbstractContextManager[Client]:
     port = free_port()
-    return server([ROOT / "build/echo", str(port), str(reply_bytes)], port, folder)
+    return server([ROOT / "build/echo", str(port), str(reply_bytes)], port, folder, b"")
 
 
 def run_wrk(traffic: Traffic, file: Path, records: int) -> Speed:

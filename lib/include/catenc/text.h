@@ -37,6 +37,15 @@ static inline bool catenc_text_is(catenc_text text, const char *string) {
     return catenc_text_equal(text, catenc_text_of(string));
 }
 
+/* Steps past the prefix if the text starts with it. */
+static inline bool catenc_text_take(catenc_text *text, const char *prefix) {
+    const size_t length = strlen(prefix);
+    if (text->length < length || memcmp(text->data, prefix, length) != 0)
+        return false;
+    *text = (catenc_text){text->data + length, text->length - length};
+    return true;
+}
+
 /* Cuts `rest` at its first separator and returns what stood before. After the last part, rest->data is NULL. */
 catenc_text catenc_text_split(catenc_text *rest, catenc_text separator);
 
